@@ -1,0 +1,152 @@
+//! The one error type: a kind, a sentence, and where it happened.
+
+use std::{fmt, io};
+
+use crate::Path;
+use crate::text::{printable, shortened};
+
+/// A result whose error is schemagen's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, for programs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// The input is not a valid schema.
+    Schema,
+    /// The input is not valid JSON data.
+    Data,
+    /// The input is past a stated limit.
+    Limit,
+    /// No valid output of the target format can express the schema.
+    Unsupported,
+    /// Schemas to be merged disagree.
+    Conflict,
+    /// An option or argument is wrong.
+    Usage,
+    /// The caller asked for a scan to stop.
+    Interrupted,
+}
+
+/// An error, with as much of file, line, column and field path as is known.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<String>,
+    line: Option<u64>,
+    column: Option<u64>,
+    path: Option<Path>,
+}
+
+impl Error {
+    /// An error that has no place yet.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { kind, message, file: None, line: None, column: None, path: None }))
+    }
+
+    pub(crate) fn schema(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Schema, message)
+    }
+
+    /// An error for what the target cannot express.
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    /// Names the file, unless one is named already.
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    /// Names the line and the column, both from 1.
+    pub fn on_line(mut self, line: u64, column: Option<u64>) -> Self {
+        (self.0.line, self.0.column) = (Some(line), column);
+        self
+    }
+
+    /// Names the field, unless one is named already.
+    pub fn at(mut self, path: impl Into<Path>) -> Self {
+        self.0.path =
+            self.0.path.take().or_else(|| Some(path.into()).filter(|path| !path.is_root()));
+        self
+    }
+
+    /// Adds advice to the end of the message.
+    pub fn with_hint(mut self, hint: &str) -> Self {
+        self.0.message = format!("{}; {hint}", self.0.message);
+        self
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The sentence, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file it happened in.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The column, from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.column
+    }
+
+    /// The field it is about.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_ref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.file(), self.line()) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}", printable(file))?,
+            (Some(file), None) => write!(f, "{}: ", printable(file))?,
+            (None, Some(line)) => write!(f, "line {line}")?,
+            (None, None) => {}
+        }
+        match (self.line(), self.column()) {
+            (Some(_), Some(column)) => write!(f, ":{column}: ")?,
+            (Some(_), None) => f.write_str(": ")?,
+            (None, _) => {}
+        }
+        if let Some(path) = self.path() {
+            write!(f, "field {}: ", printable(&shortened(&path.to_string(), 400)))?;
+        }
+        f.write_str(&printable(self.message()))
+    }
+}
+
+/// The same as `Display`, since this is what `main` and `build.rs` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io, error.to_string())
+    }
+}

@@ -1,0 +1,9 @@
+//! Schemas in files and streams.
+
+mod input;
+mod output;
+
+#[cfg(feature = "compression")]
+pub use input::decompressed;
+pub use input::files_under;
+pub use output::{is_current, write_if_changed};

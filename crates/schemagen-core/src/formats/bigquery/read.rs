@@ -1,0 +1,308 @@
+//! Reads a field list: JSON or YAML in any of its wrappers, or the inline form.
+
+use serde_json::Value;
+
+use super::{ATTRIBUTES, ROUNDING_MODE};
+use crate::formats::document::{DATA_HINT, Document};
+use crate::sql::{BigQueryType, Dialect, Parser, parse_type};
+use crate::text::{choose, nearest, shortened};
+use crate::{
+    Collation, DataType, Error, Field, Loss, LossKind, Origin, Result, Schema, Step, Trail,
+};
+
+const KEYS: [&str; 12] = [
+    "name",
+    "type",
+    "mode",
+    "description",
+    "fields",
+    "maxLength",
+    "precision",
+    "scale",
+    "timestampPrecision",
+    "collation",
+    "rangeElementType",
+    "foreignTypeDefinition",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Nullable,
+    Required,
+    Repeated,
+}
+
+pub(crate) fn read(document: &Document) -> Result<Schema> {
+    let list = field_list(&document.root).ok_or_else(|| {
+        Error::schema(format!("no list of fields with `name` and `type` is here; {DATA_HINT}"))
+    })?;
+    if list.is_empty() {
+        return Err(Error::schema("the list of fields is empty"));
+    }
+    let mut reader = Reader { document, losses: Vec::new() };
+    let fields = reader.fields(list, &Trail::ROOT).map_err(|error| {
+        let has_a_type = |node| {
+            member(node, "type")
+                .and_then(Value::as_str)
+                .is_some_and(|name| BigQueryType::parse(name).is_ok())
+        };
+        let may_be_data = !list.iter().any(has_a_type) && !error.message().contains("did you mean");
+        if may_be_data { error.with_hint(DATA_HINT) } else { error }
+    })?;
+    Ok(Schema { fields, origin: Origin::BigQuery, losses: reader.losses })
+}
+
+fn field_list(node: &Value) -> Option<&Vec<Value>> {
+    let wrapped = || {
+        ["fields", "schema", "BigQuery Schema"]
+            .into_iter()
+            .find_map(|key| field_list(member(node, key)?))
+    };
+    node.as_array().or_else(wrapped)
+}
+
+/// Keys match in any case, and in the snake case of protobuf's JSON.
+fn is_key(given: &str, key: &str) -> bool {
+    given == key
+        || given
+            .bytes()
+            .filter(|byte| *byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
+            .eq(key.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
+fn member<'v>(node: &'v Value, key: &str) -> Option<&'v Value> {
+    node.as_object()?
+        .iter()
+        .find(|(given, value)| is_key(given, key) && !value.is_null())
+        .map(|(_, value)| value)
+}
+
+/// YAML leaves a name such as `2024` unquoted.
+fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// The API writes its 64-bit numbers as strings.
+fn as_count(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+struct Reader<'a> {
+    document: &'a Document<'a>,
+    losses: Vec<Loss>,
+}
+
+impl Reader<'_> {
+    fn fields(&mut self, list: &[Value], trail: &Trail) -> Result<Vec<Field>> {
+        list.iter().map(|node| self.field(node, trail)).collect()
+    }
+
+    fn get<'v, T>(
+        &self,
+        node: &'v Value,
+        key: &str,
+        view: fn(&'v Value) -> Option<T>,
+        trail: &Trail,
+    ) -> Result<Option<T>> {
+        member(node, key).map(|value| self.document.view(value, key, view, trail)).transpose()
+    }
+
+    /// Places an error at the value of `key`, or else at its field.
+    fn blame(&self, error: &Error, node: &Value, key: &str, trail: &Trail) -> Error {
+        self.document.error(error.message(), member(node, key).unwrap_or(node), trail)
+    }
+
+    fn field(&mut self, node: &Value, parent: &Trail) -> Result<Field> {
+        let name = self.get(node, "name", as_text, parent)?;
+        let name =
+            name.ok_or_else(|| self.document.error("a field has no `name`", node, parent))?;
+        let trail = &parent.field(&name);
+        let mode = self.mode(node, trail)?;
+        let mut field = Field::new(&name, DataType::Null).with_nullable(mode == Mode::Nullable);
+        field.description = self.get(node, "description", as_text, trail)?;
+        if mode == Mode::Repeated {
+            self.document.descend(node, trail)?;
+            self.set_type(&mut field, node, trail, &trail.step(Step::Element))?;
+            field.data_type = DataType::list(field.data_type, false);
+        } else {
+            self.set_type(&mut field, node, trail, trail)?;
+        }
+        self.set_attributes(&mut field, node, trail);
+        Ok(field)
+    }
+
+    fn mode(&self, node: &Value, trail: &Trail) -> Result<Mode> {
+        let modes = [
+            ("NULLABLE", Mode::Nullable),
+            ("REQUIRED", Mode::Required),
+            ("REPEATED", Mode::Repeated),
+        ];
+        match self.get(node, "mode", Value::as_str, trail)?.map(str::trim) {
+            None | Some("") => Ok(Mode::Nullable),
+            Some(word) => choose("mode", word, &modes)
+                .map_err(|error| self.blame(&error, node, "mode", trail)),
+        }
+    }
+
+    fn set_type(
+        &mut self,
+        field: &mut Field,
+        node: &Value,
+        trail: &Trail,
+        inner: &Trail,
+    ) -> Result<()> {
+        let name = self.get(node, "type", Value::as_str, trail)?;
+        let name = name.ok_or_else(|| self.document.error("`type` is missing", node, trail))?;
+        if name.eq_ignore_ascii_case("FOREIGN") {
+            return self.set_foreign_type(field, node, trail);
+        }
+        let declared = BigQueryType::named(name).or_else(|_| BigQueryType::parse(name));
+        let declared = declared.map_err(|error| self.blame(&error, node, "type", trail))?;
+        match (declared.name, self.get(node, "fields", Value::as_array, trail)?) {
+            ("RECORD", Some(children)) => {
+                self.document.descend(node, inner)?;
+                field.data_type = DataType::Struct(self.fields(children, inner)?);
+                return Ok(());
+            }
+            (_, Some(children)) if !children.is_empty() => {
+                return Err(self.document.error(
+                    format!("{declared} has `fields`, which only a RECORD may"),
+                    node,
+                    trail,
+                ));
+            }
+            _ => {}
+        }
+        let declared = self.with_parameters(declared, node, trail)?;
+        declared.assign_to(field).map_err(|error| self.blame(&error, node, "type", trail))?;
+        if let (DataType::String(text), Some(name)) =
+            (&mut field.data_type, self.get(node, "collation", Value::as_str, trail)?)
+        {
+            text.collation = Collation::parse(name);
+            if text.collation.is_none() && !name.is_empty() {
+                return Err(self.blame(
+                    &Error::schema("the collation must be `und:ci` or empty"),
+                    node,
+                    "collation",
+                    trail,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn with_parameters(
+        &self,
+        mut declared: BigQueryType,
+        node: &Value,
+        trail: &Trail,
+    ) -> Result<BigQueryType> {
+        // Protobuf's JSON writes an unset number as 0.
+        let size = |key| {
+            Ok::<_, Error>(
+                self.get(node, key, as_count, trail)?.filter(|size| *size > 0).or(declared.size),
+            )
+        };
+        match declared.name {
+            "STRING" | "BYTES" => declared.size = size("maxLength")?,
+            "TIMESTAMP" => declared.size = size("timestampPrecision")?,
+            "NUMERIC" | "BIGNUMERIC" => {
+                declared.size = size("precision")?;
+                declared.scale = self
+                    .get(node, "scale", as_count, trail)?
+                    .filter(|scale| *scale > 0 || declared.size.is_some())
+                    .or(declared.scale);
+            }
+            "RANGE" => {
+                if let Some(bound) = self.get(
+                    node,
+                    "rangeElementType",
+                    |bound| member(bound, "type")?.as_str(),
+                    trail,
+                )? {
+                    return declared
+                        .of(bound)
+                        .map_err(|error| self.blame(&error, node, "rangeElementType", trail));
+                }
+            }
+            _ => {}
+        }
+        Ok(declared)
+    }
+
+    /// A foreign type is defined in Hive's words, which are Spark's.
+    fn set_foreign_type(&mut self, field: &mut Field, node: &Value, trail: &Trail) -> Result<()> {
+        let definition =
+            self.get(node, "foreignTypeDefinition", Value::as_str, trail)?.unwrap_or_default();
+        field.data_type = parse_type(definition, Dialect::Spark)
+            .map_err(|error| self.blame(&error, node, "foreignTypeDefinition", trail))?;
+        let why = "a foreign type is read as the type it defines";
+        self.losses.push(Loss::retyped(
+            LossKind::Retyped,
+            trail,
+            &"FOREIGN",
+            &field.data_type,
+            why,
+        ));
+        Ok(())
+    }
+
+    fn set_attributes(&mut self, field: &mut Field, node: &Value, trail: &Trail) {
+        let members = node.as_object().into_iter().flatten();
+        for (given, value) in members
+            .filter(|(given, value)| !value.is_null() && !KEYS.iter().any(|key| is_key(given, key)))
+        {
+            match (ATTRIBUTES.into_iter().find(|key| is_key(given, key)), as_text(value)) {
+                (Some(ROUNDING_MODE), Some(mode)) => drop(
+                    field.metadata.insert(ROUNDING_MODE.into(), mode.to_ascii_uppercase().into()),
+                ),
+                (Some(key), text) => drop(
+                    field
+                        .metadata
+                        .insert(key.into(), text.map_or_else(|| value.clone(), Value::from)),
+                ),
+                (None, _) => {
+                    let hint = nearest(given, KEYS.into_iter().chain(ATTRIBUTES))
+                        .map(|key| format!(" (did you mean `{key}`?)"));
+                    let what = format!(
+                        "`{}` is ignored{}",
+                        shortened(given, 60),
+                        hint.unwrap_or_default()
+                    );
+                    self.losses.push(Loss::new(
+                        LossKind::Attribute,
+                        trail,
+                        what,
+                        "BigQuery's fields have no such key",
+                    ));
+                }
+            }
+        }
+    }
+}
+
+/// Reads `a:STRING,b:FLOAT`.
+pub(crate) fn read_inline(text: &str) -> Result<Schema> {
+    let mut parser = Parser::new(text, Dialect::BigQuery);
+    let mut fields = Vec::new();
+    while !parser.at_end() {
+        let name =
+            parser.text_before(':').ok_or_else(|| parser.expected("`name:TYPE`", &Trail::ROOT))?;
+        let (trail, start) = (&Trail::ROOT.field(name), parser.clone());
+        let mut field = Field::new(name, DataType::Null);
+        parser
+            .bigquery_type(trail)?
+            .assign_to(&mut field)
+            .map_err(|error| start.locate(error, trail))?;
+        fields.push(field);
+        if !parser.at_end() {
+            parser.expect(",", trail)?;
+        }
+    }
+    Ok(Schema::with_origin(Origin::BigQuery, fields))
+}

@@ -1,0 +1,130 @@
+//! Tells the text formats apart by their content.
+
+use serde_json::Value;
+
+use super::document::Document;
+use super::{InputFormat, bigquery, spark};
+use crate::limits::{MAX_SCHEMA_BYTES, too_large};
+use crate::sql::{Dialect, Parser};
+use crate::{Error, Result, Schema};
+
+pub(super) fn read_text(text: &str, format: Option<InputFormat>) -> Result<Schema> {
+    if text.len() as u64 > MAX_SCHEMA_BYTES {
+        return Err(too_large());
+    }
+    if text.trim().is_empty() {
+        return Err(Error::schema("the input is empty"));
+    }
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    match format {
+        None | Some(InputFormat::BigQuery | InputFormat::Spark | InputFormat::ArrowJson)
+            if is_json =>
+        {
+            read_json(text, format)
+        }
+        None => read_plain(text),
+        Some(InputFormat::BigQuery) if is_create_table(text) => bigquery::read_ddl(text),
+        Some(InputFormat::BigQuery) if is_inline(text) && !is_yaml(text) => {
+            bigquery::read_inline(text)
+        }
+        Some(InputFormat::BigQuery) => bigquery::read(&Document::yaml(text)?),
+        Some(InputFormat::BigQueryDdl) => bigquery::read_ddl(text),
+        Some(InputFormat::Spark) if !is_tree(text) => spark::read_ddl(text),
+        Some(InputFormat::SparkDdl) => spark::read_ddl(text),
+        Some(InputFormat::Spark | InputFormat::Tree) => spark::read_tree(text),
+        Some(other) => Err(Error::schema(format!("this text is not in the {other} format"))),
+    }
+}
+
+fn read_json(text: &str, format: Option<InputFormat>) -> Result<Schema> {
+    let document = Document::json(text)?;
+    match (json_format(&document.root), format) {
+        // Much of a Spark schema is also a valid field list, with other meanings.
+        (Some(found), Some(named)) if found != named => Err(Error::schema(format!(
+            "this is a schema in the {found} format, not {named}; `schemagen convert` detects it"
+        ))),
+        (Some(InputFormat::Spark), _) | (_, Some(InputFormat::Spark)) => spark::read(&document),
+        #[cfg(feature = "arrow")]
+        (Some(InputFormat::ArrowJson), _) | (_, Some(InputFormat::ArrowJson)) => {
+            super::arrow::read_json(&document)
+        }
+        #[cfg(not(feature = "arrow"))]
+        (Some(InputFormat::ArrowJson), _) | (_, Some(InputFormat::ArrowJson)) => {
+            Err(super::feature_is_off("arrow"))
+        }
+        _ => bigquery::read(&document),
+    }
+}
+
+/// The format that a JSON document is sure to be. The wrappers are shared, so this looks in a field.
+fn json_format(root: &Value) -> Option<InputFormat> {
+    let fields = [root, &root["fields"], &root["schema"]["fields"]]
+        .into_iter()
+        .find(|fields| fields.is_array())?;
+    let has = |key| fields[0].get(key).is_some();
+    if has("data_type") && has("nullable")
+        || has("children")
+        || fields[0]["type"].get("name").is_some()
+    {
+        Some(InputFormat::ArrowJson)
+    } else if has("mode") {
+        Some(InputFormat::BigQuery)
+    } else if root["type"] == "struct" || has("nullable") && has("metadata") {
+        Some(InputFormat::Spark)
+    } else {
+        None
+    }
+}
+
+fn read_plain(text: &str) -> Result<Schema> {
+    if is_create_table(text) {
+        bigquery::read_ddl(text)
+    } else if is_tree(text) {
+        spark::read_tree(text)
+    } else if is_yaml(text) {
+        // A comment in Spark's DDL may hold any lines, so DDL that parses is DDL.
+        spark::read_ddl(text).or_else(|_| bigquery::read(&Document::yaml(text)?))
+    } else if is_inline(text) {
+        // PySpark also takes `a: long`. Where both dialects fit, BigQuery's types are the wider.
+        bigquery::read_inline(text).or_else(|error| spark::read_ddl(text).map_err(|_| error))
+    } else {
+        spark::read_ddl(text).map_err(|error| {
+            let mut start = Parser::new(text, Dialect::Spark);
+            let opens_like_ddl = start.sees("STRUCT <")
+                || start.name(&crate::Trail::ROOT).is_ok() && !start.peek_word().is_empty();
+            if opens_like_ddl || start.sees(":") { error } else { unrecognised() }
+        })
+    }
+}
+
+fn unrecognised() -> Error {
+    let names = InputFormat::ALL.map(InputFormat::name).join(", ");
+    Error::schema(format!("this is not a schema in any known format ({names})"))
+}
+
+fn is_create_table(text: &str) -> bool {
+    let mut parser = Parser::new(text, Dialect::BigQuery);
+    parser.eat("CREATE")
+        && ["TABLE", "OR REPLACE", "TEMP", "TEMPORARY", "EXTERNAL"]
+            .iter()
+            .any(|next| parser.sees(next))
+}
+
+fn is_tree(text: &str) -> bool {
+    text.lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .take(3)
+        .any(|line| line == "root" || line.starts_with("|--"))
+}
+
+fn is_yaml(text: &str) -> bool {
+    text.lines()
+        .map(str::trim)
+        .any(|line| line.starts_with("- ") || line == "-" || line.starts_with("fields: ["))
+}
+
+fn is_inline(text: &str) -> bool {
+    let first = text.split(',').next().unwrap_or_default();
+    first.contains(':') && !text.contains(['<', '`', '\''])
+}

@@ -1,0 +1,106 @@
+//! The schema in a Parquet file's footer.
+
+use std::collections::HashMap;
+use std::io::{Read, Seek, SeekFrom};
+
+use parquet::basic::Type as Physical;
+use parquet::file::metadata::{FileMetaData, ParquetMetaDataReader};
+
+use super::InputFormat;
+use super::arrow::from_arrow;
+use crate::limits::{MAX_SCHEMA_BYTES, too_large};
+use crate::{DataType, Error, Field, MICROS, Result, Schema};
+
+/// Where Spark keeps its own schema, comments and all.
+const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
+
+/// Reads the footer, and none of the data.
+pub fn read(mut file: impl Read + Seek) -> Result<Schema> {
+    let cut_off =
+        || Error::schema("this is cut off, or is not Parquet: it does not end with a footer");
+    let (mut length, mut magic) = ([0; 4], [0; 4]);
+    let end = file.seek(SeekFrom::End(-8)).map_err(|_| cut_off())?;
+    file.read_exact(&mut length).and_then(|()| file.read_exact(&mut magic))?;
+    let length = u64::from(u32::from_le_bytes(length));
+    match &magic {
+        b"PARE" => return Err(Error::schema("the footer of this Parquet file is encrypted")),
+        b"PAR1" if length <= end && length > MAX_SCHEMA_BYTES => return Err(too_large()),
+        b"PAR1" if length <= end => {}
+        _ => return Err(cut_off()),
+    }
+    let mut footer = vec![0; length as usize];
+    file.seek(SeekFrom::Start(end - length)).and_then(|_| file.read_exact(&mut footer))?;
+    // The parquet crate recurses as deep as the file says, and a level takes it but a few bytes.
+    let stack = (8 << 20) + footer.len().min(1 << 20) * 256;
+    let decoder = std::thread::Builder::new().stack_size(stack).spawn(move || decode(&footer))?;
+    decoder.join().unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
+}
+
+fn damaged(reason: impl std::fmt::Display) -> Error {
+    Error::schema(format!("the Parquet footer is damaged: {reason}"))
+}
+
+fn decode(footer: &[u8]) -> Result<Schema> {
+    let metadata = ParquetMetaDataReader::decode_metadata(footer).map_err(damaged)?;
+    let file = metadata.file_metadata();
+    let columns = file.schema_descr();
+    // The Arrow schema that a writer may have left is only a hint.
+    let arrow = parquet::arrow::parquet_to_arrow_schema(columns, file.key_value_metadata());
+    let arrow = arrow
+        .or_else(|_| parquet::arrow::parquet_to_arrow_schema(columns, None))
+        .map_err(damaged)?;
+    let mut schema = from_arrow(&arrow_schema::Schema::new(arrow.fields))?;
+    let from_spark = spark_schema(file);
+    let digits = if from_spark.is_some() { MICROS } else { 9 };
+    let mut is_int96 =
+        columns.columns().iter().map(|column| column.physical_type() == Physical::INT96);
+    schema
+        .fields
+        .iter_mut()
+        .for_each(|field| zone_int96(&mut field.data_type, &mut is_int96, digits));
+    if let Some(from_spark) = from_spark {
+        annotate(&mut schema.fields, &from_spark.fields);
+    }
+    Ok(schema)
+}
+
+fn spark_schema(file: &FileMetaData) -> Option<Schema> {
+    let stored = file.key_value_metadata()?.iter().find(|entry| entry.key == SPARK_SCHEMA)?;
+    Schema::parse(stored.value.as_deref()?, Some(InputFormat::Spark)).ok()
+}
+
+/// INT96 is an instant, though Arrow reads it with no zone. Leaves come in the order of the columns.
+fn zone_int96(data_type: &mut DataType, is_int96: &mut impl Iterator<Item = bool>, digits: u8) {
+    match data_type {
+        DataType::Struct(fields) => {
+            fields.iter_mut().for_each(|field| zone_int96(&mut field.data_type, is_int96, digits))
+        }
+        DataType::List(_) | DataType::Map(..) => {
+            data_type.parts_mut().for_each(|(_, part)| zone_int96(part, is_int96, digits))
+        }
+        DataType::Variant | DataType::Spatial(_) | DataType::Range(_) => drop(is_int96.nth(1)),
+        _ if is_int96.next() == Some(true) => *data_type = DataType::timestamp(digits),
+        _ => {}
+    }
+}
+
+/// Takes what only Spark's copy of the schema says: comments, metadata and the types in markers.
+fn annotate(fields: &mut [Field], from_spark: &[Field]) {
+    let twins: HashMap<_, _> = from_spark.iter().map(|twin| (&twin.name, twin)).collect();
+    for field in fields {
+        let Some(twin) = twins.get(&field.name) else { continue };
+        field.description = field.description.take().or_else(|| twin.description.clone());
+        field.metadata.extend(twin.metadata.clone());
+        match (field.data_type.innermost_mut(), twin.data_type.innermost()) {
+            (DataType::Struct(members), DataType::Struct(twins)) => annotate(members, twins),
+            (stored @ DataType::String(_), known @ (DataType::Json | DataType::String(_))) => {
+                *stored = known.clone()
+            }
+            (stored @ DataType::Struct(_), DataType::Variant) => *stored = DataType::Variant,
+            (stored @ (DataType::Int32 | DataType::Int64), known @ DataType::Interval(_)) => {
+                *stored = known.clone()
+            }
+            _ => {}
+        }
+    }
+}

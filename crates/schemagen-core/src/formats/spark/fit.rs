@@ -1,0 +1,136 @@
+//! Turns any schema into one that a `StructType` can have.
+
+use serde_json::Value;
+
+use super::readable::report_unreadable;
+use super::{COLLATIONS, COMMENT};
+use crate::formats::marker::{mark, unbounded};
+use crate::{
+    DataType, Decimal, Field, Interval, IntervalField, Length, Loss, LossKind, MICROS, Origin,
+    Result, Schema, Trail,
+};
+
+/// The schema as Spark would have it: every type is one of Spark's, and those that stand in for
+/// another are marked. What that cost is added to the result's losses.
+pub fn fit(schema: &Schema) -> Result<Schema> {
+    schema.check_limits()?;
+    let (mut fitted, mut losses) = (schema.clone(), schema.losses.clone());
+    fitted.rewrite(|trail, field| fit_field(field, trail, schema.origin, &mut losses));
+    report_unreadable(&fitted, &mut losses);
+    Ok(Schema { losses, ..fitted })
+}
+
+/// Like [`fit`], and also leaves only the metadata and collations that Spark loads from JSON.
+pub fn fit_for_json(schema: &Schema) -> Result<Schema> {
+    let mut fitted = fit(schema)?;
+    let mut losses = std::mem::take(&mut fitted.losses);
+    fitted.rewrite(|trail, field| {
+        fit_metadata(field, trail, &mut losses);
+        field.rewrite_types(trail, |trail, data_type| {
+            if let DataType::String(text) = data_type
+                && text.length != Length::Any
+                && let Some(collation) = text.collation.take()
+            {
+                let what = format!("the collation {collation} is dropped");
+                losses.push(Loss::new(
+                    LossKind::Attribute,
+                    trail,
+                    what,
+                    "Spark loads no collated char or varchar from JSON",
+                ));
+            }
+        });
+    });
+    Ok(Schema { losses, ..fitted })
+}
+
+/// What Spark gets in place of a type that it lacks, or that only its own schemas may have.
+pub(super) fn stand_in(data_type: &DataType) -> Option<DataType> {
+    Some(match data_type {
+        DataType::UInt8 => DataType::Int16,
+        DataType::UInt16 => DataType::Int32,
+        DataType::UInt32 => DataType::Int64,
+        DataType::UInt64 => DataType::decimal(20, 0),
+        DataType::Float16 => DataType::Float32,
+        DataType::Decimal(decimal) if decimal.precision > Decimal::SPARK_DIGITS => DataType::STRING,
+        DataType::String(text) if !matches!(text.length, Length::AtMost(_)) => return None,
+        DataType::String(_) | DataType::Binary(_) => return unbounded(data_type),
+        DataType::Time(_)
+        | DataType::Json
+        | DataType::Geography
+        | DataType::Interval(Interval::Mixed(_)) => DataType::STRING,
+        DataType::SparkTime(10..) => DataType::STRING,
+        DataType::Timestamp { zone: Some(_), .. } if *data_type != DataType::timestamp(MICROS) => {
+            DataType::timestamp(MICROS)
+        }
+        DataType::Timestamp { zone: None, precision } if *precision != MICROS => DataType::DATETIME,
+        DataType::Duration(_) => {
+            DataType::Interval(Interval::Between(IntervalField::Day, IntervalField::Second))
+        }
+        DataType::Range(bound) => {
+            DataType::range_as_struct(&stand_in(bound).unwrap_or_else(|| (**bound).clone()))
+        }
+        _ => return None,
+    })
+}
+
+fn fit_field(field: &mut Field, trail: &Trail, origin: Origin, losses: &mut Vec<Loss>) {
+    // Inferred JSON is just a value of no one type, which a plain string reads.
+    let is_plain =
+        |data_type: &DataType| origin == Origin::Inferred && *data_type == DataType::Json;
+    let innermost = field.data_type.innermost();
+    let is_marked = stand_in(innermost).is_some() && !is_plain(innermost) && mark(field, stand_in);
+    // As in Spark's connector and in its own inference, which never promise a list without nulls.
+    let loosens = matches!(origin, Origin::BigQuery | Origin::Inferred);
+    field.nullable |= origin == Origin::BigQuery && matches!(field.data_type, DataType::List(_));
+
+    field.rewrite_types(trail, |trail, data_type| {
+        match data_type {
+            DataType::List(inner) | DataType::Map(_, inner) => inner.nullable |= loosens,
+            DataType::Timestamp { precision: 7..=9, .. } if origin == Origin::Spark => return,
+            _ => {}
+        }
+        if let Some(fitted) = stand_in(data_type) {
+            if !is_plain(data_type) {
+                let is_carried = is_marked && !trail.is_in_key();
+                losses.extend(Loss::of_stand_in(trail, data_type, &fitted, is_carried, "Spark"));
+                losses.extend(Loss::of_zone(trail, data_type, "Spark"));
+            }
+            *data_type = fitted;
+        }
+    });
+}
+
+fn fit_metadata(field: &mut Field, trail: &Trail, losses: &mut Vec<Loss>) {
+    let is_taken = |key: &str| key == COLLATIONS || key == COMMENT && field.description.is_some();
+    field.metadata.retain(|key, value| {
+        if is_taken(key) {
+            losses.push(Loss::of_metadata(trail, key, "Spark has its own use for that key"));
+        } else if !is_loadable(value) {
+            *value = value.to_string().into();
+            let why = "Spark's metadata holds only 64-bit numbers and flat lists of one type";
+            losses.push(Loss::new(
+                LossKind::Attribute,
+                trail,
+                format!("`{key}` is written as JSON text"),
+                why,
+            ));
+        }
+        !is_taken(key)
+    });
+}
+
+fn is_loadable(value: &Value) -> bool {
+    let sort = |item: &Value| (std::mem::discriminant(item), item.is_f64());
+    match value {
+        Value::Number(number) => number.is_i64() || number.is_f64(),
+        Value::Array(items) => items.iter().all(|item| {
+            sort(item) == sort(&items[0])
+                && !item.is_null()
+                && !item.is_array()
+                && is_loadable(item)
+        }),
+        Value::Object(members) => members.values().all(is_loadable),
+        _ => true,
+    }
+}

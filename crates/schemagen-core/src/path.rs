@@ -1,0 +1,161 @@
+//! Where a field is: `lines[].sku`, `prices{}`, `` `odd name`.x ``.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::{backticked, split_backticked};
+use crate::{Error, ErrorKind};
+
+/// One move from a type to a type inside it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step<Name = String> {
+    /// A struct's field: `.name`.
+    Field(Name),
+    /// A list's elements: `[]`.
+    Element,
+    /// A map's keys: `{key}`.
+    Key,
+    /// A map's values: `{}`.
+    Value,
+}
+
+impl Step<&str> {
+    /// What Spark calls a part of an array or a map.
+    pub(crate) fn word(&self) -> &str {
+        match self {
+            Self::Field(name) => name,
+            Self::Element => "element",
+            Self::Key => "key",
+            Self::Value => "value",
+        }
+    }
+}
+
+/// The steps from the root of a schema to a place in it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Path(pub Vec<Step>);
+
+impl Path {
+    /// The schema as a whole.
+    pub const ROOT: Self = Self(Vec::new());
+
+    /// Whether this is the schema as a whole.
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// This path and one more step.
+    pub fn join(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(index, step)| match step {
+            Step::Field(name) => {
+                write!(f, "{}{}", if index == 0 { "" } else { "." }, backticked(name))
+            }
+            Step::Element => f.write_str("[]"),
+            Step::Key => f.write_str("{key}"),
+            Step::Value => f.write_str("{}"),
+        })
+    }
+}
+
+impl FromStr for Path {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match split_path(text.trim()) {
+            Some((path, "")) => Ok(path),
+            _ => Err(Error::new(
+                ErrorKind::Usage,
+                format!(
+                    "`{text}` is not a path such as lines[].sku; an odd name goes in backticks"
+                ),
+            )),
+        }
+    }
+}
+
+/// Reads a path from the start of `text`, and returns what follows it.
+pub(crate) fn split_path(mut text: &str) -> Option<(Path, &str)> {
+    const SUFFIXES: [(&str, Step); 3] =
+        [("[]", Step::Element), ("{}", Step::Value), ("{key}", Step::Key)];
+    let mut steps = Vec::new();
+    loop {
+        let (name, mut rest) = match text.strip_prefix('`') {
+            Some(quoted) => split_backticked(quoted)?,
+            None => {
+                let (name, rest) =
+                    text.split_at(text.find(['.', '[', '{', '`', '=']).unwrap_or(text.len()));
+                (Some(name.trim()).filter(|name| !name.is_empty())?.to_owned(), rest)
+            }
+        };
+        steps.push(Step::Field(name));
+        while let Some((suffix, step)) =
+            SUFFIXES.into_iter().find(|(suffix, _)| rest.starts_with(suffix))
+        {
+            steps.push(step);
+            rest = &rest[suffix.len()..];
+        }
+        match rest.strip_prefix('.') {
+            Some(next) => text = next,
+            None => return Some((Path(steps), rest)),
+        }
+    }
+}
+
+/// A path that lives on the stack of a recursive walk, and costs nothing until it is reported.
+#[derive(Debug, Clone, Copy)]
+pub struct Trail<'a> {
+    last: Option<(&'a Trail<'a>, Step<&'a str>)>,
+    depth: usize,
+}
+
+impl<'a> Trail<'a> {
+    /// The start of a walk.
+    pub const ROOT: Trail<'static> = Trail { last: None, depth: 0 };
+
+    /// One step further.
+    pub fn step(&'a self, step: Step<&'a str>) -> Self {
+        Self { last: Some((self, step)), depth: self.depth + 1 }
+    }
+
+    /// Into a struct's field.
+    pub fn field(&'a self, name: &'a str) -> Self {
+        self.step(Step::Field(name))
+    }
+
+    /// Whether the walk has entered a map's key since it left the last field.
+    pub(crate) fn is_in_key(&self) -> bool {
+        match self.last {
+            Some((_, Step::Key)) => true,
+            Some((parent, Step::Element | Step::Value)) => parent.is_in_key(),
+            _ => false,
+        }
+    }
+
+    /// The number of steps taken.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+}
+
+impl From<&Trail<'_>> for Path {
+    fn from(mut trail: &Trail) -> Self {
+        let mut steps = Vec::with_capacity(trail.depth);
+        while let Some((parent, step)) = trail.last {
+            steps.push(match step {
+                Step::Field(name) => Step::Field(name.to_owned()),
+                Step::Element => Step::Element,
+                Step::Key => Step::Key,
+                Step::Value => Step::Value,
+            });
+            trail = parent;
+        }
+        steps.reverse();
+        Self(steps)
+    }
+}
