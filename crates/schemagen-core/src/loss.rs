@@ -106,7 +106,8 @@ impl Loss {
         Self::new(LossKind::Attribute, trail, format!("`{}` is dropped", shortened(key, 60)), why)
     }
 
-    pub(crate) fn finer_than_micros(trail: &Trail, data_type: &DataType, target: &str) -> Self {
+    /// The loss of digits of a second, for a `target` that keeps six.
+    pub fn finer_than_micros(trail: &Trail, data_type: &DataType, target: &str) -> Self {
         let what = format!("{data_type} loses what is finer than a microsecond");
         Self::new(
             LossKind::Precision,

@@ -20,6 +20,15 @@ pub enum Step<Name = String> {
 }
 
 impl Step<&str> {
+    pub(crate) fn owned(self) -> Step {
+        match self {
+            Self::Field(name) => Step::Field(name.to_owned()),
+            Self::Element => Step::Element,
+            Self::Key => Step::Key,
+            Self::Value => Step::Value,
+        }
+    }
+
     /// What Spark calls a part of an array or a map.
     pub(crate) fn word(&self) -> &str {
         match self {
@@ -147,12 +156,7 @@ impl From<&Trail<'_>> for Path {
     fn from(mut trail: &Trail) -> Self {
         let mut steps = Vec::with_capacity(trail.depth);
         while let Some((parent, step)) = trail.last {
-            steps.push(match step {
-                Step::Field(name) => Step::Field(name.to_owned()),
-                Step::Element => Step::Element,
-                Step::Key => Step::Key,
-                Step::Value => Step::Value,
-            });
+            steps.push(step.owned());
             trail = parent;
         }
         steps.reverse();

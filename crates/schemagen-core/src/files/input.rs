@@ -69,7 +69,7 @@ fn binary_format(start: &[u8], named: Option<InputFormat>) -> Result<Option<Inpu
 }
 
 /// The first bytes, and a reader that still gives them.
-fn peek<R: Read>(mut reader: R) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
+pub fn peek<R: Read>(mut reader: R) -> io::Result<(Vec<u8>, impl Read + use<R>)> {
     let mut start = Vec::with_capacity(8);
     reader.by_ref().take(8).read_to_end(&mut start)?;
     Ok((start.clone(), Cursor::new(start).chain(reader)))
@@ -116,14 +116,24 @@ pub fn decompressed<'a>(
     Ok((reader, format != niffler::send::compression::Format::No))
 }
 
-/// The files in a folder and below it, in order of name. As in Spark, a name that starts with `.`
-/// or `_` is passed over, unless it is a `key=value` folder.
+/// A file's name without its extension, nor that of its compression: `orders` for `orders.json.gz`.
+pub fn stem(path: &Path) -> String {
+    let is_compressed = path
+        .extension()
+        .is_some_and(|extension| ["gz", "zst", "bz2"].iter().any(|known| extension == *known));
+    let path = if is_compressed { &path.with_extension("") } else { path };
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether Spark passes over a name: it starts with `.` or `_`, and is no `key=value` folder.
+pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.') || name.starts_with('_') && !name.contains('=')
+}
+
+/// The files in a folder and below it that are not hidden, in order of name.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || name.starts_with('_') && !name.contains('='))
-    };
+    let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name());
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder)
         .follow_links(true)

@@ -11,4 +11,4 @@ pub use data_type::{
     DataType, Decimal, Element, Interval, IntervalField, Length, MICROS, Spatial, Text,
 };
 pub(crate) use schema::pair_fields;
-pub use schema::{Engine, Field, Metadata, Origin, Schema};
+pub use schema::{Engine, Field, Metadata, Origin, Schema, Storage};

@@ -94,6 +94,12 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// A type in this engine's own words, where it has any for it.
+    pub fn type_name(self, data_type: &DataType) -> String {
+        let bigquery =
+            crate::sql::BigQueryType::for_model(data_type).filter(|_| self == Self::BigQuery);
+        bigquery.map_or_else(|| data_type.to_string(), |bigquery| bigquery.to_string())
+    }
     /// The name that `--engine` takes.
     pub fn name(self) -> &'static str {
         match self {
@@ -120,6 +126,19 @@ pub struct Schema {
     pub origin: Origin,
     /// What was lost on the way into this schema. Every writer passes it on.
     pub losses: Vec<Loss>,
+    /// For an inferred schema, how its rows are stored.
+    pub storage: Storage,
+}
+
+/// What the files of an inferred schema add to their rows.
+#[derive(Debug, Clone, Default)]
+pub struct Storage {
+    /// The columns of `key=value` folders. Only Spark has them, since they are not in the rows.
+    pub partitions: Vec<Field>,
+    /// What each engine needs to read the files. Its writers report these.
+    pub notes: Vec<(Engine, Loss)>,
+    /// The JSON fields that hold numbers with more digits than 64 bits keep.
+    pub long_numbers: Vec<crate::Path>,
 }
 
 impl PartialEq for Schema {
@@ -141,7 +160,19 @@ impl Schema {
 
     /// A schema that came from `origin`.
     pub fn with_origin(origin: Origin, fields: Vec<Field>) -> Self {
-        Self { fields, origin, losses: Vec::new() }
+        Self { fields, origin, ..Self::default() }
+    }
+
+    /// The same schema with these losses.
+    pub fn with_losses(self, losses: Vec<Loss>) -> Self {
+        Self { losses, ..self }
+    }
+
+    /// The losses so far, and the notes for `engine`.
+    pub(crate) fn losses_for(&self, engine: Engine) -> Vec<Loss> {
+        let notes =
+            self.storage.notes.iter().filter(|(meant, _)| *meant == engine).map(|(_, note)| note);
+        self.losses.iter().chain(notes).cloned().collect()
     }
 
     /// Visits every type, parents first, until one visit fails.
@@ -155,6 +186,21 @@ impl Schema {
             visit(trail, data_type, field);
             Ok(())
         });
+    }
+
+    /// The type at a path, if there is one.
+    pub fn type_at(&self, path: &crate::Path) -> Option<&DataType> {
+        let mut steps = path.0.iter();
+        let named = |fields: &'_ [Field], step: &crate::Step| {
+            fields
+                .iter()
+                .position(|field| matches!(step, crate::Step::Field(name) if *name == field.name))
+        };
+        let first = &self.fields[named(&self.fields, steps.next()?)?].data_type;
+        steps.try_fold(first, |data_type, step| match data_type {
+            DataType::Struct(fields) => Some(&fields[named(fields, step)?].data_type),
+            _ => data_type.parts().find(|(part, _)| part.owned() == *step).map(|(_, inner)| inner),
+        })
     }
 
     /// Rewrites every field, children first.

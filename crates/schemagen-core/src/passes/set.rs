@@ -43,8 +43,12 @@ impl Schema {
     /// error; a type that cannot hold what was there is added to the losses.
     pub fn set(&mut self, wanted: &TypeOverride) -> Result<()> {
         let is_inferred = self.origin == crate::Origin::Inferred;
-        let old =
-            replace_in(&mut self.fields, &wanted.path.0, &wanted.data_type).map_err(|message| {
+        let old = replace_in(&mut self.fields, &wanted.path.0, &wanted.data_type)
+            .or_else(|message| {
+                replace_in(&mut self.storage.partitions, &wanted.path.0, &wanted.data_type)
+                    .map_err(|_| message)
+            })
+            .map_err(|message| {
                 Error::new(
                     ErrorKind::Usage,
                     format!("the path {} matches nothing: {message}", wanted.path),
@@ -67,9 +71,15 @@ impl Schema {
         self.check_limits()
     }
 
-    /// Whether there is a type at `path`.
-    pub fn has(&self, path: &Path) -> bool {
-        replace_in(&mut self.fields.clone(), &path.0, &DataType::Null).is_ok()
+    /// Applies each override to those of `schemas` that have its path. One that fits none is an error.
+    pub fn set_in_any(schemas: &mut [&mut Self], overrides: &[TypeOverride]) -> Result<()> {
+        for wanted in overrides {
+            let outcomes: Vec<_> = schemas.iter_mut().map(|schema| schema.set(wanted)).collect();
+            if outcomes.iter().all(Result::is_err) {
+                outcomes.into_iter().collect::<Result<()>>()?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -29,7 +29,7 @@ pub fn from_arrow(schema: &arrow_schema::Schema) -> Result<Schema> {
         .iter()
         .map(|field| reader.field(field, &Trail::ROOT))
         .collect::<Result<_>>()?;
-    Ok(Schema { fields, origin: Origin::Arrow, losses: reader.losses })
+    Ok(Schema::with_origin(Origin::Arrow, fields).with_losses(reader.losses))
 }
 
 struct Reader {

@@ -22,11 +22,13 @@ pub fn fit(schema: &Schema) -> Result<Schema> {
     if schema.fields.is_empty() {
         return Err(Error::unsupported("BigQuery needs at least one column"));
     }
-    let mut fitter =
-        Fitter { keeps_rows: schema.origin.describes_rows(), losses: schema.losses.clone() };
+    let mut fitter = Fitter {
+        keeps_rows: schema.origin.describes_rows(),
+        losses: schema.losses_for(crate::Engine::BigQuery),
+    };
     let mut fields = fitter.fields(schema.fields.clone(), &Trail::ROOT, 0)?;
     fitter.limit_columns(&mut fields)?;
-    Ok(Schema { fields, origin: schema.origin, losses: fitter.losses })
+    Ok(Schema::with_origin(schema.origin, fields).with_losses(fitter.losses))
 }
 
 struct Fitter {

@@ -49,7 +49,7 @@ pub(crate) fn read(document: &Document) -> Result<Schema> {
         let may_be_data = !list.iter().any(has_a_type) && !error.message().contains("did you mean");
         if may_be_data { error.with_hint(DATA_HINT) } else { error }
     })?;
-    Ok(Schema { fields, origin: Origin::BigQuery, losses: reader.losses })
+    Ok(Schema::with_origin(Origin::BigQuery, fields).with_losses(reader.losses))
 }
 
 fn field_list(node: &Value) -> Option<&Vec<Value>> {

@@ -14,7 +14,27 @@ use crate::{
 /// another are marked. What that cost is added to the result's losses.
 pub fn fit(schema: &Schema) -> Result<Schema> {
     schema.check_limits()?;
-    let (mut fitted, mut losses) = (schema.clone(), schema.losses.clone());
+    let (mut fitted, mut losses) = (
+        Schema::with_origin(schema.origin, schema.fields.clone()),
+        schema.losses_for(crate::Engine::Spark),
+    );
+    for partition in &schema.storage.partitions {
+        // A key that the rows have too stays where it is, with a type that reads both.
+        match fitted
+            .fields
+            .iter_mut()
+            .find(|field| field.name.eq_ignore_ascii_case(&partition.name))
+        {
+            Some(field) => {
+                field.data_type =
+                    crate::compare::join_or_json(&field.data_type, &partition.data_type)
+            }
+            None if partition.data_type == DataType::Null => {
+                fitted.fields.push(Field::new(&partition.name, DataType::STRING))
+            }
+            None => fitted.fields.push(partition.clone()),
+        }
+    }
     fitted.rewrite(|trail, field| fit_field(field, trail, schema.origin, &mut losses));
     report_unreadable(&fitted, &mut losses);
     Ok(Schema { losses, ..fitted })

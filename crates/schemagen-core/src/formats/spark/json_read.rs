@@ -19,7 +19,7 @@ pub(crate) fn read(document: &Document) -> Result<Schema> {
         list.ok_or_else(|| Error::schema(format!("no struct with `fields` is here; {DATA_HINT}")))?;
     let mut reader = Reader { document, losses: Vec::new() };
     let fields = reader.fields(list, &Trail::ROOT)?;
-    Ok(Schema { fields, origin: Origin::Spark, losses: reader.losses })
+    Ok(Schema::with_origin(Origin::Spark, fields).with_losses(reader.losses))
 }
 
 struct Reader<'a> {

@@ -1,0 +1,101 @@
+//! Results go to standard output and all else to standard error, in colour on a terminal.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use schemagen::scan::Report;
+use schemagen::{Diff, Error, ErrorKind, Loss, LossReport, Result};
+use schemagen_core::text::{counted, is_unprintable, printable};
+
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const NOTE: Style = AnsiColor::Cyan.on_default().bold();
+
+/// A schema, a script or JSON.
+pub fn result(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    if !stdout.is_terminal() {
+        return unless_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+    }
+    let text = str::from_utf8(bytes).map_err(|_| {
+        Error::new(ErrorKind::Usage, "this format is binary; write it to a file with -o")
+    })?;
+    // Spark's DDL and tree leave control characters in names as they are.
+    let shown =
+        text.split_inclusive(|c| is_unprintable(c) && c != '\n' && c != '\t').map(
+            |part| match part.char_indices().next_back() {
+                Some((at, last)) if is_unprintable(last) && last != '\n' && last != '\t' => {
+                    format!("{}{}", &part[..at], printable(&part[at..]))
+                }
+                _ => part.to_owned(),
+            },
+        );
+    unless_closed(stdout.write_all(shown.collect::<String>().as_bytes()))
+}
+
+pub fn json(value: &impl Display) -> Result<()> {
+    result(format!("{value:#}\n").as_bytes())
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn unless_closed(outcome: io::Result<()>) -> Result<()> {
+    outcome.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(Error::from(error).in_file("<stdout>"))
+        }
+    })
+}
+
+pub fn aside(text: &impl Display) {
+    let _nowhere_to_report = anstream::stderr().write_all(text.to_string().as_bytes());
+}
+
+pub fn error(error: &dyn Display) {
+    aside(&format_args!("{BAD}error:{BAD:#} {}\n", printable(&error.to_string())));
+}
+
+pub fn losses(losses: &[Loss], file: Option<&str>) {
+    let file = file.map(|file| format!("{}: ", printable(file))).unwrap_or_default();
+    for group in LossReport::group(losses) {
+        let (style, label) = if group.kind.is_note() { (NOTE, "note") } else { (DOUBTFUL, "loss") };
+        aside(&format_args!("{style}{label} ({}):{style:#} {file}{group}\n", group.kind.name()));
+    }
+}
+
+pub fn report(report: &Report) -> Result<()> {
+    report.notes.iter().for_each(|note| aside(&format_args!("{NOTE}note:{NOTE:#} {note}\n")));
+    let findings = report.findings.iter().map(|finding| {
+        let path =
+            if finding.path.is_root() { "(records)".to_owned() } else { finding.path.to_string() };
+        format!("{BAD}{}{BAD:#}: {}\n", printable(&path), finding.describe(report.engine))
+    });
+    let (records, engine) = (counted(report.records, "record"), report.engine);
+    let summary = match report.findings.len() {
+        0 => format!("{GOOD}ok:{GOOD:#} {engine:?} would load {records} whole\n"),
+        count => format!("{} in {records}\n", counted(count as u64, "finding")),
+    };
+    styled(findings.chain([summary]))
+}
+
+pub fn diff(diff: &Diff) -> Result<()> {
+    let changes = diff.changes.iter().map(|change| match change.breaks {
+        Some(_) => format!("{BAD}breaking{BAD:#} {change}\n"),
+        None => format!("{GOOD}safe{GOOD:#}     {change}\n"),
+    });
+    styled(changes)?;
+    if diff.changes.is_empty() {
+        aside(&"no changes\n");
+    }
+    Ok(())
+}
+
+fn styled(lines: impl Iterator<Item = String>) -> Result<()> {
+    let mut stdout = anstream::stdout();
+    unless_closed(
+        stdout.write_all(lines.collect::<String>().as_bytes()).and_then(|()| stdout.flush()),
+    )
+}

@@ -1,0 +1,150 @@
+//! The schema as a table with a row for each path, so that most values pass in one comparison.
+
+use schemagen_core::{DataType, Engine, Field, Length, Path, Schema, Step};
+
+use crate::scanner::NodeId;
+use crate::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Holds {
+    #[default]
+    Anything,
+    Scalar,
+    List,
+    Map,
+    Struct,
+}
+
+/// Values that are fine without a closer look.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Quick {
+    pub null: bool,
+    pub boolean: bool,
+    pub string: bool,
+    /// A plain number passes with fewer digits than each of these.
+    pub whole: u16,
+    pub scale: u16,
+    pub total: u16,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Column {
+    pub quick: Quick,
+    pub holds: Holds,
+    /// Its key must be there.
+    pub is_required: bool,
+    /// The elements of a list, the values of a map, or the opening of a struct.
+    pub inner: NodeId,
+    pub required_members: u32,
+    pub members: Vec<NodeId>,
+    pub parent: NodeId,
+    pub step: Step,
+    /// A struct's fields are left out.
+    pub data_type: DataType,
+}
+
+pub(super) struct Columns {
+    pub engine: Engine,
+    pub all: Vec<Column>,
+}
+
+impl Columns {
+    pub fn new(fitted: &Schema, engine: Engine) -> Self {
+        let mut columns = Self { engine, all: Vec::new() };
+        columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Json, true);
+        columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Struct(fitted.fields.clone()), true);
+        columns
+    }
+
+    #[inline(always)]
+    pub fn get(&self, node: NodeId) -> &Column {
+        &self.all[node.index()]
+    }
+
+    pub fn path(&self, mut node: NodeId) -> Path {
+        let mut steps = Vec::new();
+        while node > NodeId::ROOT {
+            steps.insert(0, self.get(node).step.clone());
+            node = self.get(node).parent;
+        }
+        Path(steps)
+    }
+
+    fn add(&mut self, parent: NodeId, step: Step, data_type: &DataType, nullable: bool) -> NodeId {
+        let node = NodeId(self.all.len() as u32);
+        let is_field = matches!(step, Step::Field(_));
+        // BigQuery reads a null or missing array as empty.
+        let nullable = nullable
+            || is_field
+                && self.engine == Engine::BigQuery
+                && matches!(data_type, DataType::List(_));
+        let holds = match data_type {
+            DataType::Json | DataType::Variant => Holds::Anything,
+            DataType::String(_) if self.engine == Engine::Spark => Holds::Anything,
+            DataType::List(_) => Holds::List,
+            DataType::Map(..) => Holds::Map,
+            DataType::Struct(_) | DataType::Range(_) => Holds::Struct,
+            _ => Holds::Scalar,
+        };
+        self.all.push(Column {
+            quick: Quick { null: nullable, ..quick(data_type, holds) },
+            holds,
+            is_required: is_field && !nullable,
+            inner: NodeId::UNTRACKED,
+            required_members: 0,
+            members: Vec::new(),
+            parent,
+            step,
+            data_type: if data_type.is_nested() { DataType::Null } else { data_type.clone() },
+        });
+        self.all[node.index()].inner = match data_type {
+            DataType::List(element) => {
+                self.add(node, Step::Element, &element.data_type, element.nullable)
+            }
+            DataType::Map(_, value) => {
+                self.add(node, Step::Value, &value.data_type, value.nullable)
+            }
+            DataType::Struct(fields) => self.add_members(node, fields),
+            DataType::Range(bound) => self.add_members(
+                node,
+                &["start", "end"].map(|name| Field::new(name, (**bound).clone())),
+            ),
+            _ => NodeId::UNTRACKED,
+        };
+        node
+    }
+
+    /// Returns the node of the struct's opening.
+    fn add_members(&mut self, parent: NodeId, fields: &[Field]) -> NodeId {
+        for field in fields {
+            let member =
+                self.add(parent, Step::Field(field.name.clone()), &field.data_type, field.nullable);
+            self.all[parent.index()].required_members += u32::from(self.get(member).is_required);
+            self.all[parent.index()].members.push(member);
+        }
+        self.add(parent, Step::Value, &DataType::Json, true)
+    }
+}
+
+fn quick(data_type: &DataType, holds: Holds) -> Quick {
+    let up_to = |whole: u16, scale: u16, total: u16| Quick {
+        whole: whole + 1,
+        scale: scale + 1,
+        total: total + 1,
+        ..Quick::default()
+    };
+    match (data_type, data_type.as_decimal()) {
+        _ if holds == Holds::Anything => Quick { boolean: true, string: true, ..up_to(99, 99, 99) },
+        (DataType::Boolean, _) => Quick { boolean: true, ..Quick::default() },
+        (DataType::String(text), _) => {
+            Quick { string: text.length == Length::Any, ..Quick::default() }
+        }
+        (DataType::Float64, _) => up_to(SAFE_INTEGER_DIGITS, DOUBLE_DIGITS, DOUBLE_DIGITS),
+        (DataType::Float32, _) => up_to(f32::DIGITS as u16, f32::DIGITS as u16, f32::DIGITS as u16),
+        (DataType::Decimal(decimal), _) => {
+            up_to(decimal.whole_digits(), decimal.scale, decimal.precision)
+        }
+        (_, Some(integer)) => up_to(integer.precision - 1, 0, integer.precision),
+        _ => Quick::default(),
+    }
+}

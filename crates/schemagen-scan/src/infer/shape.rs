@@ -1,0 +1,115 @@
+//! What was seen at every path. Shapes merge in any order, to the same result.
+
+use std::collections::BTreeMap;
+
+use super::tally::{Kind, Tally};
+use crate::pool::Place;
+
+/// An object with more distinct keys than this is a map, so that memory stays bounded.
+pub(super) const MAX_KEYS: usize = 10_000;
+
+/// What was seen in some data: all that is needed to give its schema.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+pub struct Shape {
+    pub(super) root: Node,
+    pub(super) malformed: u64,
+    pub(super) first_malformed: Option<(Place, String)>,
+    /// Whether objects may become maps. Spark infers none.
+    pub(super) has_maps: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Node {
+    pub tally: Tally,
+    pub elements: Option<Box<Node>>,
+    /// Empty once the objects here are maps.
+    pub members: BTreeMap<String, Node>,
+    pub map_values: Option<Box<Node>>,
+}
+
+impl Shape {
+    /// Adds what was seen in other data. `order` says where that data stands among all of it.
+    pub fn merge(&mut self, mut other: Self, order: u32) {
+        other.root.move_to(order);
+        self.has_maps |= other.has_maps;
+        self.root.merge_root(other.root, self.has_maps);
+        self.malformed += other.malformed;
+        let moved = other.first_malformed.map(|(place, text)| (place.within(order), text));
+        self.first_malformed = self.first_malformed.take().into_iter().chain(moved).min();
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        !self.root.tally.has(Kind::Object)
+    }
+}
+
+#[cfg(feature = "messages")]
+impl Shape {
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// A message for another process that runs this same version. It is not a format to store.
+    pub fn to_message(&self) -> schemagen_core::Result<Vec<u8>> {
+        postcard::to_allocvec(&(Self::VERSION, self))
+            .map_err(|error| message_error(error.to_string()))
+    }
+
+    /// Reads what [`to_message`](Self::to_message) wrote.
+    pub fn from_message(message: &[u8]) -> schemagen_core::Result<Self> {
+        let damaged = |error| message_error(format!("this is not a shape from schemagen: {error}"));
+        match postcard::take_from_bytes::<&str>(message).map_err(damaged)? {
+            (Self::VERSION, shape) => postcard::from_bytes(shape).map_err(damaged),
+            (other, _) => Err(message_error(format!(
+                "a shape came from schemagen {other}, but this is {}; install the same version everywhere",
+                Self::VERSION
+            ))),
+        }
+    }
+}
+
+#[cfg(feature = "messages")]
+fn message_error(message: String) -> schemagen_core::Error {
+    schemagen_core::Error::new(schemagen_core::ErrorKind::Usage, message)
+}
+
+impl Node {
+    /// Like `merge`, but this node stays a struct however many keys it has.
+    pub fn merge_root(&mut self, other: Self, has_maps: bool) {
+        self.tally.merge(&other.tally);
+        for (mine, theirs) in
+            [(&mut self.elements, other.elements), (&mut self.map_values, other.map_values)]
+        {
+            theirs
+                .into_iter()
+                .for_each(|theirs| mine.get_or_insert_default().merge(*theirs, has_maps));
+        }
+        if self.members.is_empty() {
+            self.members = other.members;
+        } else {
+            other.members.into_iter().for_each(|(name, member)| {
+                self.members.entry(name).or_default().merge(member, has_maps)
+            });
+        }
+    }
+
+    pub fn merge(&mut self, other: Self, has_maps: bool) {
+        self.merge_root(other, has_maps);
+        if has_maps && (self.map_values.is_some() || self.members.len() > MAX_KEYS) {
+            self.become_map();
+        }
+    }
+
+    pub fn become_map(&mut self) {
+        let values = self.map_values.get_or_insert_default();
+        std::mem::take(&mut self.members)
+            .into_values()
+            .for_each(|member| values.merge(member, true));
+    }
+
+    fn move_to(&mut self, order: u32) {
+        self.tally.first = self.tally.first.map(|place| place.within(order));
+        let inner = self.elements.iter_mut().chain(&mut self.map_values).map(|node| &mut **node);
+        inner.chain(self.members.values_mut()).for_each(|node| node.move_to(order));
+    }
+}

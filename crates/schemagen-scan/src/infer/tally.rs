@@ -1,0 +1,158 @@
+//! What was seen at one path.
+
+use crate::pool::Place;
+use crate::values::Numeral;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Null,
+    Boolean,
+    Integer,
+    Float,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] = [
+        Self::Null,
+        Self::Boolean,
+        Self::Integer,
+        Self::Float,
+        Self::String,
+        Self::Array,
+        Self::Object,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["null", "boolean", "integer", "float", "string", "array", "object"][self as usize]
+    }
+}
+
+/// A set of things that some value was.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Traits(u16);
+
+impl Traits {
+    pub const NONE: Self = Self(0);
+    pub const EMPTY_TEXT: Self = Self(1);
+    pub const PLAIN_TEXT: Self = Self(1 << 1);
+    pub const DATE_TEXT: Self = Self(1 << 2);
+    pub const LOCAL_TIME_TEXT: Self = Self(1 << 3);
+    pub const INSTANT_TEXT: Self = Self(1 << 4);
+    pub const DECIMAL_TEXT: Self = Self(1 << 5);
+    pub const ANY_TEXT: Self = Self((1 << 6) - 1);
+    pub const BEYOND_DOUBLE: Self = Self(1 << 6);
+    pub const NON_FINITE: Self = Self(1 << 7);
+    /// A number that Spark types as double, even if it prefers decimals.
+    pub const SPARK_DOUBLE: Self = Self(1 << 8);
+
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    pub fn has(self, any_of: Self) -> bool {
+        self.0 & any_of.0 != 0
+    }
+
+    pub fn only(self, of: Self) -> Self {
+        Self(self.0 & of.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// The most digits seen before the point and after it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Digits {
+    pub whole: u16,
+    pub scale: u16,
+}
+
+impl Digits {
+    #[inline(always)]
+    pub fn add(&mut self, whole: u16, scale: u16) {
+        if (whole > self.whole) | (scale > self.scale) {
+            *self = Self { whole: self.whole.max(whole), scale: self.scale.max(scale) };
+        }
+    }
+
+    pub fn total(self) -> u16 {
+        self.whole + self.scale
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)] // What every value touches comes first, in one cache line.
+pub(crate) struct Tally {
+    pub digits: Digits,
+    /// Of the numbers that Spark types as decimal.
+    pub spark_digits: Digits,
+    pub counts: [u64; Kind::ALL.len()],
+    pub traits: Traits,
+    /// How many of the integers do not fit 64 bits.
+    pub big_integers: u64,
+    /// How often the key came again in the same object.
+    pub repeats: u64,
+    /// Where each kind was first seen, if it was.
+    pub first: [Place; Kind::ALL.len()],
+}
+
+impl Tally {
+    pub fn count(&self, kind: Kind) -> u64 {
+        self.counts[kind as usize]
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.count(kind) > 0
+    }
+
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().filter(|kind| self.has(*kind))
+    }
+
+    pub fn first_seen(&self) -> Option<Place> {
+        self.kinds().map(|kind| self.first[kind as usize]).min()
+    }
+
+    /// Takes the measure of a number that is too long or too odd to judge by its digit counts.
+    pub fn add_numeral(&mut self, numeral: Numeral) {
+        self.digits.add(numeral.whole(), numeral.scale());
+        if !numeral.fits_double() {
+            self.traits.add(Traits::BEYOND_DOUBLE);
+        }
+        if numeral.is_integer
+            && numeral.to_integer().is_none_or(|value| i64::try_from(value).is_err())
+        {
+            self.big_integers += 1;
+            self.spark_digits.add(numeral.whole(), 0);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for kind in other.kinds() {
+            let (is_new, first) = (!self.has(kind), &mut self.first[kind as usize]);
+            *first = if is_new {
+                other.first[kind as usize]
+            } else {
+                other.first[kind as usize].min(*first)
+            };
+            self.counts[kind as usize] += other.count(kind);
+        }
+        self.digits.add(other.digits.whole, other.digits.scale);
+        self.spark_digits.add(other.spark_digits.whole, other.spark_digits.scale);
+        self.traits.add(other.traits);
+        self.big_integers += other.big_integers;
+        self.repeats += other.repeats;
+    }
+}

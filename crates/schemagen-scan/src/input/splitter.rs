@@ -1,0 +1,265 @@
+//! Cuts one input into pieces that end between records.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use schemagen_core::files::peek;
+use schemagen_core::{Error, ErrorKind, Result};
+
+use super::Content;
+use super::cuts::{bracket_cut, line_cut};
+use crate::MAX_RECORD_BYTES;
+use crate::scanner::{Framing, PADDING, Resume, Rules, last_record_start};
+
+pub(crate) struct Piece {
+    /// Where it starts in the decoded input.
+    pub offset: u64,
+    pub length: usize,
+    pub resume: Resume,
+    /// It was cut after a comma of a top-level array, so it may end inside that array.
+    pub goes_on: bool,
+    /// Where to read it from, if it is not in the buffer yet.
+    unread: Option<Arc<File>>,
+}
+
+impl Piece {
+    /// Reads the piece, if the splitter left that to be done outside its lock, and pads it.
+    pub fn load(&self, buffer: &mut Vec<u8>) -> io::Result<()> {
+        pad(buffer, self.length);
+        self.unread
+            .iter()
+            .try_for_each(|file| read_at(file, &mut buffer[..self.length], self.offset))
+    }
+}
+
+pub(crate) struct Splitter<'a> {
+    /// A plain file, and its end. While lines can be found in it, threads read it side by side.
+    seekable: Option<(Arc<File>, u64)>,
+    reader: Box<dyn Read + Send + 'a>,
+    /// What was read past the last cut.
+    carry: Vec<u8>,
+    pub offset: u64,
+    resume: Resume,
+    is_done: bool,
+    pub is_utf16: bool,
+    progress: &'a AtomicU64,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn open(content: Content<'a>, progress: &'a AtomicU64) -> Result<Self> {
+        let empty = Box::new(io::empty());
+        let mut splitter = Self {
+            seekable: None,
+            reader: empty,
+            carry: Vec::new(),
+            offset: 0,
+            resume: Resume::NewLine,
+            is_done: false,
+            is_utf16: false,
+            progress,
+        };
+        match content {
+            Content::Reader(reader) => drop(splitter.decode(reader)?),
+            Content::Path(path) => {
+                let file = Arc::new(File::open(path)?);
+                let metadata = file.metadata()?;
+                let is_plain = splitter.decode(Box::new(Arc::clone(&file)))?;
+                splitter.seekable = (is_plain && metadata.is_file() && metadata.len() > 0)
+                    .then_some((file, metadata.len()));
+            }
+            Content::Lines(path, Range { start, end }) => {
+                let file = File::open(path)?;
+                splitter.offset = line_start(&file, start)?;
+                let end = line_start(&file, end)?.max(splitter.offset);
+                splitter.seekable = Some((Arc::new(file), end));
+            }
+        }
+        Ok(splitter)
+    }
+
+    /// Makes `reader` give UTF-8, and returns whether it did already.
+    fn decode(&mut self, reader: Box<dyn Read + Send + 'a>) -> Result<bool> {
+        let reader = Counted(reader, self.progress);
+        #[cfg(feature = "compression")]
+        let (reader, is_compressed) = schemagen_core::files::decompressed(reader)?;
+        #[cfg(not(feature = "compression"))]
+        let is_compressed = false;
+        let (start, reader) = peek(reader).map_err(unreadable)?;
+        if start.starts_with(b"PAR1") || start.starts_with(b"ARROW1") {
+            return Err(Error::new(
+                ErrorKind::Data,
+                "this is not JSON; `schemagen convert` reads the schema of Parquet and Arrow",
+            ));
+        }
+        self.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        self.reader = if self.is_utf16 {
+            Box::new(encoding_rs_io::DecodeReaderBytes::new(reader))
+        } else {
+            Box::new(reader)
+        };
+        Ok(!is_compressed && !self.is_utf16)
+    }
+
+    /// The next piece of about `size` bytes. On an error, `buffer[..filled]` is what came before it.
+    pub fn next(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        size: usize,
+        rules: &Rules,
+    ) -> Result<Option<Piece>, (Error, usize)> {
+        if self.is_done {
+            return Ok(None);
+        }
+        let mut filled = 0;
+        let piece = match self.next_unread(size, rules) {
+            Ok(Some(piece)) => Ok(piece),
+            Ok(None) => self.next_read(buffer, &mut filled, size, rules),
+            Err(error) => Err(error.into()),
+        };
+        self.is_done |= piece.is_err();
+        piece.map(Some).map_err(|error| (error, filled))
+    }
+
+    fn next_unread(&mut self, size: usize, rules: &Rules) -> io::Result<Option<Piece>> {
+        let Some((file, end)) = self.seekable.clone() else { return Ok(None) };
+        let left = usize::try_from(end - self.offset).unwrap_or(usize::MAX);
+        let mut cut = (left <= size).then_some(left);
+        for width in [2048, size] {
+            if cut.is_none() {
+                let mut window = vec![0; width.min(size)];
+                let from = size - window.len();
+                read_at(&file, &mut window, self.offset + from as u64)?;
+                cut = line_cut(&window, rules).map(|at| from + at);
+            }
+        }
+        let Some(length) = cut else {
+            (&*file).seek(SeekFrom::Start(self.offset))?;
+            self.reader = Box::new(Counted(file.take(end - self.offset), self.progress));
+            self.seekable = None;
+            return Ok(None);
+        };
+        self.progress.fetch_add(length as u64, Relaxed);
+        self.is_done = length == left;
+        Ok(Some(Piece { unread: Some(file), ..self.take(length, Resume::NewLine) }))
+    }
+
+    fn next_read(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        filled: &mut usize,
+        size: usize,
+        rules: &Rules,
+    ) -> Result<Piece> {
+        *filled = self.carry.len();
+        let mut wanted = size.max(*filled * 2).min(MAX_RECORD_BYTES + size);
+        pad(buffer, wanted);
+        buffer[..*filled].copy_from_slice(&self.carry);
+        loop {
+            while *filled < wanted && !self.is_done {
+                match self.reader.read(&mut buffer[*filled..wanted]) {
+                    Ok(0) => self.is_done = true,
+                    Ok(count) => *filled += count,
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    Err(error) => return Err(unreadable(error)),
+                }
+            }
+            pad(buffer, *filled);
+            if let Some((length, resume)) = self.find_cut(buffer, *filled, rules) {
+                self.carry.clear();
+                self.carry.extend_from_slice(&buffer[length..*filled]);
+                return Ok(self.take(length, resume));
+            }
+            if *filled > MAX_RECORD_BYTES {
+                *filled = 0;
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    "a record is larger than the limit of 1 GiB",
+                ));
+            }
+            wanted = (wanted * 2).min(MAX_RECORD_BYTES + size);
+            pad(buffer, wanted);
+        }
+    }
+
+    fn find_cut(&mut self, buffer: &[u8], filled: usize, rules: &Rules) -> Option<(usize, Resume)> {
+        let text = &buffer[..filled];
+        let at_line = |cut: Option<usize>| cut.map(|cut| (cut, Resume::NewLine));
+        match &rules.framing {
+            _ if self.is_done => at_line(Some(filled)),
+            Framing::WholeFile => None,
+            Framing::Lines => at_line(line_cut(text, rules)),
+            Framing::Separator(separator) => at_line(
+                memchr::memmem::find_iter(text, separator).last().map(|at| at + separator.len()),
+            ),
+            Framing::Free => at_line(line_cut(text, rules))
+                .or_else(|| bracket_cut(buffer, filled, self.resume, rules))
+                .or_else(|| {
+                    last_record_start(buffer, filled, self.resume, rules).unwrap_or_else(|()| {
+                        self.is_done = true;
+                        at_line(Some(filled))
+                    })
+                }),
+        }
+    }
+
+    fn take(&mut self, length: usize, next: Resume) -> Piece {
+        let piece = Piece {
+            offset: self.offset,
+            length,
+            resume: self.resume,
+            goes_on: next == Resume::InArray,
+            unread: None,
+        };
+        (self.offset, self.resume) = (self.offset + length as u64, next);
+        piece
+    }
+}
+
+/// Makes room for `length` bytes of text, and puts the padding after them.
+fn pad(buffer: &mut Vec<u8>, length: usize) {
+    if buffer.len() < length + PADDING {
+        buffer.reserve_exact(length + PADDING - buffer.len());
+        buffer.resize(length + PADDING, 0);
+    }
+    buffer[length..length + PADDING].fill(0);
+}
+
+fn unreadable(error: io::Error) -> Error {
+    match error.raw_os_error() {
+        Some(_) => error.into(),
+        None => Error::new(ErrorKind::Data, format!("the archive is cut off or damaged: {error}")),
+    }
+}
+
+/// The first line start at or after `offset`, or else the end of the file.
+fn line_start(mut file: &File, offset: u64) -> io::Result<u64> {
+    let Some(before) = offset.checked_sub(1) else { return Ok(0) };
+    let before = file.seek(SeekFrom::Start(before.min(file.metadata()?.len())))?;
+    Ok(before + BufReader::new(file).skip_until(b'\n')? as u64)
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+#[cfg(not(unix))]
+fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    // Seeking and reading must be one step, since threads share the file.
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
+}
+
+/// Adds what is read to a shared count.
+struct Counted<'a, R>(R, &'a AtomicU64);
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|count| _ = self.1.fetch_add(*count as u64, Relaxed))
+    }
+}

@@ -1,0 +1,239 @@
+//! What the threads report of each piece. Lines can be numbered only once all earlier pieces are in.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemagen_core::limits::too_deep;
+use schemagen_core::text::{printable, shortened};
+use schemagen_core::{Error, ErrorKind, Path, Result};
+
+use super::Layout;
+use crate::input::Input;
+use crate::scanner::{Flaw, Framing, Malformed, Rules, Seen};
+
+/// A byte of the decoded inputs. Places order as the data does, however it was split.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Place {
+    pub source: u32,
+    pub offset: u64,
+}
+
+impl Place {
+    /// This place, once its scan is the one numbered `order` among several. Order is kept for
+    /// up to a million inputs of 16 TiB each.
+    pub fn within(self, order: u32) -> Self {
+        Self { source: order, offset: u64::from(self.source) << 44 | self.offset }
+    }
+
+    pub fn plus(self, bytes: usize) -> Self {
+        Self { offset: self.offset + bytes as u64, ..self }
+    }
+}
+
+/// A place in the data, for people.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    /// The file, or the name of the stream.
+    pub file: String,
+    /// From 1.
+    pub line: u64,
+    /// In characters, from 1.
+    pub column: u64,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", printable(&self.file), self.line, self.column)
+    }
+}
+
+/// How far a stretch of text moves the line and the column.
+#[derive(Debug, Clone, Copy, Default)]
+struct Extent {
+    lines: u64,
+    columns: u64,
+}
+
+impl Extent {
+    fn of(text: &[u8], line_end: u8) -> Self {
+        let last_line = memchr::memrchr(line_end, text).map_or(0, |at| at + 1);
+        let lines = memchr::memchr_iter(line_end, &text[..last_line]).count() as u64;
+        Self { lines, columns: bytecount::num_chars(&text[last_line..]) as u64 }
+    }
+
+    fn then(self, next: Self) -> Self {
+        Self {
+            lines: self.lines + next.lines,
+            columns: next.columns + if next.lines == 0 { self.columns } else { 0 },
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct BadRecord {
+    pub place: Place,
+    pub flaw: Flaw,
+    pub path: Path,
+    pub text: String,
+}
+
+/// One piece's report, worked out before the ledger is locked.
+pub(super) struct Entry {
+    start: Place,
+    extent: Extent,
+    marks: Vec<(Place, Extent)>,
+    malformed: Vec<BadRecord>,
+    fatal: Option<BadRecord>,
+    seen: Seen,
+}
+
+impl Entry {
+    pub fn new(
+        start: Place,
+        text: &[u8],
+        seen: Seen,
+        mut marks: Vec<usize>,
+        rules: &Rules,
+    ) -> Self {
+        let describe = |bad: &Malformed| {
+            let line = text[bad.start.min(text.len())..]
+                .iter()
+                .take(400)
+                .take_while(|byte| **byte != line_end(rules))
+                .copied();
+            let text = shortened(String::from_utf8_lossy(&Vec::from_iter(line)).trim_end(), 60)
+                .into_owned();
+            BadRecord {
+                place: start.plus(bad.fault.at),
+                flaw: bad.fault.flaw,
+                path: bad.path.clone(),
+                text,
+            }
+        };
+        marks.extend(seen.malformed.iter().chain(&seen.fatal).map(|bad| bad.fault.at));
+        marks.sort_unstable();
+        let (mut extent, mut reached) = (Extent::default(), 0);
+        let mut advance = |to: usize| {
+            extent = extent
+                .then(Extent::of(&text[std::mem::replace(&mut reached, to)..to], line_end(rules)));
+            extent
+        };
+        let marks =
+            marks.into_iter().map(|at| (start.plus(at), advance(at.min(text.len())))).collect();
+        let (malformed, fatal) =
+            (seen.malformed.iter().map(describe).collect(), seen.fatal.as_ref().map(describe));
+        Self { start, extent: advance(text.len()), marks, malformed, fatal, seen }
+    }
+}
+
+fn line_end(rules: &Rules) -> u8 {
+    match &rules.framing {
+        Framing::Separator(separator) if separator.len() == 1 => separator[0],
+        _ => b'\n',
+    }
+}
+
+pub(crate) struct Ledger {
+    names: Vec<String>,
+    line_end: u8,
+    /// By their starts: the extent of each piece and, once closed, of all before it in its input.
+    pieces: BTreeMap<Place, Extent>,
+    /// Each mark's piece, and how far into it the mark is.
+    marks: BTreeMap<Place, (Place, Extent)>,
+    failure: Option<(Place, Error)>,
+    pub layout: Layout,
+    pub records: u64,
+    pub malformed_count: u64,
+    /// The first few.
+    pub malformed: Vec<BadRecord>,
+}
+
+impl Ledger {
+    pub(super) fn new(sources: &[Input], rules: &Rules) -> Self {
+        Self {
+            names: sources.iter().map(|source| source.name().to_owned()).collect(),
+            line_end: line_end(rules),
+            pieces: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            failure: None,
+            layout: Layout::new(sources.len(), rules),
+            records: 0,
+            malformed_count: 0,
+            malformed: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, entry: Entry) {
+        self.pieces.insert(entry.start, entry.extent);
+        self.marks
+            .extend(entry.marks.into_iter().map(|(place, extent)| (place, (entry.start, extent))));
+        self.layout.add(entry.start.source, &entry.seen, entry.extent.lines);
+        self.records += entry.seen.records;
+        self.malformed_count += entry.seen.malformed_count;
+        self.malformed.extend(entry.malformed);
+        self.malformed.sort_by_key(|bad| bad.place);
+        self.malformed.truncate(crate::EXAMPLES);
+        if let Some(BadRecord { place, flaw, path, .. }) = entry.fatal {
+            let error = if flaw == Flaw::TooDeep {
+                too_deep()
+            } else {
+                Error::new(ErrorKind::Data, flaw.message())
+            };
+            self.fail(place, error.at(path));
+        }
+    }
+
+    pub(super) fn fail_at_start(&mut self, source: u32, error: Error) {
+        self.fail(Place { source, offset: 0 }, error);
+    }
+
+    /// Reading failed after `text`, which starts at `start`.
+    pub(super) fn fail_after(&mut self, start: Place, text: &[u8], error: Error) {
+        self.pieces.entry(start).or_default();
+        self.marks.insert(start.plus(text.len()), (start, Extent::of(text, self.line_end)));
+        self.fail(start.plus(text.len()), error);
+    }
+
+    fn fail(&mut self, place: Place, error: Error) {
+        if self.failure.as_ref().is_none_or(|(first, _)| place < *first) {
+            self.failure = Some((place, error));
+        }
+    }
+
+    pub(super) fn has_failed_before(&self, place: Place) -> bool {
+        self.failure.as_ref().is_some_and(|(first, _)| *first <= place)
+    }
+
+    /// Gives the first error, or else a ledger that can locate its marks.
+    pub(super) fn close(mut self) -> Result<Self> {
+        let (mut source, mut before) = (0, Extent::default());
+        for (start, extent) in &mut self.pieces {
+            if std::mem::replace(&mut source, start.source) != start.source {
+                before = Extent::default();
+            }
+            before = before.then(std::mem::replace(extent, before));
+        }
+        let Some((place, error)) = self.failure.take() else { return Ok(self) };
+        let error = error.in_file(&self.names[place.source as usize]);
+        Err(self
+            .locate(place)
+            .into_iter()
+            .fold(error, |error, at| error.on_line(at.line, Some(at.column))))
+    }
+
+    pub fn locate(&self, place: Place) -> Option<Location> {
+        let (start, within) = self.marks.get(&place)?;
+        let extent = self.pieces.get(start)?.then(*within);
+        Some(Location {
+            file: self.names.get(place.source as usize)?.clone(),
+            line: extent.lines + 1,
+            column: extent.columns + 1,
+        })
+    }
+
+    /// The input's name, if there is just one.
+    pub fn only_name(&self) -> Option<&str> {
+        if let [name] = &self.names[..] { Some(name) } else { None }
+    }
+}

@@ -1,0 +1,156 @@
+//! The digits of a number, without rounding it.
+
+use schemagen_core::Decimal;
+
+/// The words that Spark takes for a number.
+pub(crate) const NON_FINITE: [&[u8]; 6] =
+    [b"NaN", b"Infinity", b"+Infinity", b"-Infinity", b"+INF", b"-INF"];
+/// Significant digits that a double is taken to hold: as many as printing one can give.
+pub(crate) const DOUBLE_DIGITS: u16 = 17;
+/// An integer of this many digits is below 2^53.
+pub(crate) const SAFE_INTEGER_DIGITS: u16 = 15;
+
+/// A finite number, as Java's `BigDecimal` reads it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Numeral<'a> {
+    text: &'a str,
+    /// It is written with no point and no exponent.
+    pub is_integer: bool,
+    /// From the first digit that is not zero to the last.
+    significant: i64,
+    /// The zeros written after those.
+    trailing_zeros: i64,
+    /// The places that the last written digit is after the point.
+    written_scale: i64,
+}
+
+impl<'a> Numeral<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let unsigned =
+            bytes.strip_prefix(b"-").or_else(|| bytes.strip_prefix(b"+")).unwrap_or(bytes);
+        let (mut digits, mut leading, mut trailing, mut point, mut exponent) =
+            (0, 0, 0, None, None);
+        for (at, byte) in unsigned.iter().enumerate() {
+            match byte {
+                b'0' if leading == digits => (leading, digits) = (leading + 1, digits + 1),
+                b'0' => (trailing, digits) = (trailing + 1, digits + 1),
+                b'1'..=b'9' => (trailing, digits) = (0, digits + 1),
+                b'.' if point.is_none() => point = Some(digits),
+                b'e' | b'E' => {
+                    exponent = Some(parse_exponent(&unsigned[at + 1..])?);
+                    break;
+                }
+                _ => return None,
+            }
+        }
+        (digits > 0).then_some(Self {
+            text: str::from_utf8(bytes).ok()?,
+            is_integer: point.is_none() && exponent.is_none(),
+            significant: digits - leading - trailing,
+            trailing_zeros: trailing,
+            written_scale: digits - point.unwrap_or(digits) - exponent.unwrap_or(0),
+        })
+    }
+
+    /// The places before the point of the first digit; negative for a small fraction.
+    fn magnitude(self) -> i64 {
+        if self.significant == 0 {
+            0
+        } else {
+            self.significant + self.trailing_zeros - self.written_scale
+        }
+    }
+
+    /// The digits that the value needs before the point.
+    pub fn whole(self) -> u16 {
+        clamp(self.magnitude())
+    }
+
+    /// The digits that the value needs after the point.
+    pub fn scale(self) -> u16 {
+        clamp(self.significant - self.magnitude())
+    }
+
+    pub fn decimal(self) -> Decimal {
+        Decimal { precision: self.whole() + self.scale(), scale: self.scale() }
+    }
+
+    /// `BigDecimal`'s precision and scale, which count the zeros as written.
+    pub fn as_written(self) -> (i64, i64) {
+        ((self.significant + self.trailing_zeros).max(1), self.written_scale)
+    }
+
+    pub fn to_integer(self) -> Option<i128> {
+        self.text.parse().ok()
+    }
+
+    pub fn is_past_2_53(self) -> bool {
+        self.is_integer
+            && self.whole() > SAFE_INTEGER_DIGITS
+            && self.to_integer().is_none_or(|value| value.unsigned_abs() > 1 << 53)
+    }
+
+    pub fn overflows<F: std::str::FromStr + Into<f64>>(self) -> bool {
+        self.text.parse::<F>().is_ok_and(|value| value.into().is_infinite())
+    }
+
+    /// The rule for doubles, which inference and checking share.
+    pub fn fits_double(self) -> bool {
+        if self.is_integer {
+            !self.is_past_2_53()
+        } else {
+            self.significant <= DOUBLE_DIGITS.into()
+                && (self.magnitude().abs() < 300 || self.survives::<f64>())
+        }
+    }
+
+    /// Like `fits_double`, but it also lets pass a large integer that a double happens to hold.
+    pub fn is_rounded_by_double(self) -> bool {
+        let is_held =
+            || self.survives::<f64>() || self.to_integer() == Some(self.to_double() as i128);
+        !(self.fits_double() || self.is_integer && is_held())
+    }
+
+    pub fn to_double(self) -> f64 {
+        self.text.parse().unwrap_or(f64::NAN)
+    }
+
+    /// Whether the nearest float of type `F` prints as this same number.
+    pub fn survives<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        let printed = self.text.parse::<F>().map(|value| format!("{value:e}")).unwrap_or_default();
+        Numeral::parse(printed.as_bytes()).is_some_and(|nearest| {
+            nearest.magnitude() == self.magnitude() && nearest.digits().eq(self.digits())
+        })
+    }
+
+    fn digits(self) -> impl Iterator<Item = u8> {
+        self.text
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .skip_while(|digit| *digit == b'0')
+            .take(self.significant as usize)
+    }
+
+    /// Whether it needs more whole digits than `decimal` has, once rounded half up to its scale.
+    pub fn overflows_decimal(self, decimal: Decimal) -> bool {
+        let kept = usize::from(decimal.precision);
+        let rounds_up = || {
+            self.digits().take(kept).all(|digit| digit == b'9')
+                && self.digits().nth(kept) >= Some(b'5')
+        };
+        self.magnitude() > decimal.whole_digits().into()
+            || self.magnitude() == i64::from(decimal.whole_digits()) && rounds_up()
+    }
+}
+
+fn parse_exponent(text: &[u8]) -> Option<i64> {
+    let digits = text.strip_prefix(b"-").or_else(|| text.strip_prefix(b"+")).unwrap_or(text);
+    let value = digits.iter().try_fold(0, |value: i64, byte| {
+        byte.is_ascii_digit().then(|| (value * 10 + i64::from(byte - b'0')).min(1 << 40))
+    })?;
+    (!digits.is_empty()).then_some(if text[0] == b'-' { -value } else { value })
+}
+
+fn clamp(digits: i64) -> u16 {
+    digits.clamp(0, 9999) as u16
+}
