@@ -69,9 +69,7 @@ pub fn losses(losses: &[Loss], file: Option<&str>) {
 pub fn report(report: &Report) -> Result<()> {
     report.notes.iter().for_each(|note| aside(&format_args!("{NOTE}note:{NOTE:#} {note}\n")));
     let findings = report.findings.iter().map(|finding| {
-        let path =
-            if finding.path.is_root() { "(records)".to_owned() } else { finding.path.to_string() };
-        format!("{BAD}{}{BAD:#}: {}\n", printable(&path), finding.describe(report.engine))
+        format!("{BAD}{}{BAD:#}: {}\n", finding.subject(), finding.describe(report.engine))
     });
     let (records, engine) = (counted(report.records, "record"), report.engine);
     let summary = match report.findings.len() {

@@ -35,6 +35,21 @@ pub enum LossKind {
 }
 
 impl LossKind {
+    /// Every kind, the gravest first.
+    pub const ALL: [Self; 11] = [
+        Self::Precision,
+        Self::Narrowed,
+        Self::Malformed,
+        Self::Unreadable,
+        Self::Retyped,
+        Self::Reshaped,
+        Self::Description,
+        Self::Attribute,
+        Self::Carried,
+        Self::ArrayNulls,
+        Self::Data,
+    ];
+
     /// Notes are reported but do not fail a strict conversion.
     pub fn is_note(self) -> bool {
         matches!(self, Self::Carried | Self::ArrayNulls | Self::Data)

@@ -137,7 +137,16 @@ impl Finding {
         Self { path, problem, effect, count, detail, examples: Vec::new(), fix: None }
     }
 
-    /// What follows the path in a report for people.
+    /// The path as a report for people shows it.
+    pub fn subject(&self) -> String {
+        if self.path.is_root() {
+            "(records)".to_owned()
+        } else {
+            printable(&self.path.to_string()).into_owned()
+        }
+    }
+
+    /// What follows the [`subject`](Self::subject) in such a report.
     pub fn describe(&self, engine: Engine) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let (problem, times) = (self.problem.name(), counted(self.count, "time"));

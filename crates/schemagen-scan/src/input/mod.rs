@@ -45,21 +45,16 @@ impl<'a> Input<'a> {
     }
 
     /// The lines of an uncompressed UTF-8 file that start within `range`, so that several
-    /// processes can share one file.
+    /// processes can share one file. The earlier lines are counted only to place the first
+    /// malformed record.
     pub fn lines_of(path: impl Into<PathBuf>, range: std::ops::Range<u64>) -> Self {
         let path = path.into();
         Self { name: path.display().to_string(), content: Content::Lines(path, range) }
     }
 
-    /// The files that a path, a folder or a glob stands for.
-    pub fn files_at(path: impl Into<PathBuf>) -> Result<Vec<PathBuf>> {
-        let sources = expand([Input::path(path)], &mut Partitions::default())?;
-        Ok(sources
-            .into_iter()
-            .filter_map(
-                |source| if let Content::Path(path) = source.content { Some(path) } else { None },
-            )
-            .collect())
+    /// The file that this is only a part of.
+    pub(crate) fn whole_file(&self) -> Option<PathBuf> {
+        if let Content::Lines(path, _) = &self.content { Some(path.clone()) } else { None }
     }
 
     pub(crate) fn into_content<'b>(self) -> Content<'b>

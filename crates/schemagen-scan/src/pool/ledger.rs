@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
 
 use schemagen_core::limits::too_deep;
 use schemagen_core::text::{printable, shortened};
@@ -136,6 +138,8 @@ fn line_end(rules: &Rules) -> u8 {
 
 pub(crate) struct Ledger {
     names: Vec<String>,
+    /// For each input that is a part of a file, that file.
+    whole_files: Vec<Option<PathBuf>>,
     line_end: u8,
     /// By their starts: the extent of each piece and, once closed, of all before it in its input.
     pieces: BTreeMap<Place, Extent>,
@@ -153,6 +157,7 @@ impl Ledger {
     pub(super) fn new(sources: &[Input], rules: &Rules) -> Self {
         Self {
             names: sources.iter().map(|source| source.name().to_owned()).collect(),
+            whole_files: sources.iter().map(Input::whole_file).collect(),
             line_end: line_end(rules),
             pieces: BTreeMap::new(),
             marks: BTreeMap::new(),
@@ -207,10 +212,22 @@ impl Ledger {
 
     /// Gives the first error, or else a ledger that can locate its marks.
     pub(super) fn close(mut self) -> Result<Self> {
-        let (mut source, mut before) = (0, Extent::default());
+        let first_bad = self
+            .failure
+            .as_ref()
+            .map(|failure| failure.0)
+            .or(self.malformed.first().map(|bad| bad.place));
+        let (mut source, mut before) = (None, Extent::default());
         for (start, extent) in &mut self.pieces {
-            if std::mem::replace(&mut source, start.source) != start.source {
+            if source.replace(start.source) != Some(start.source) {
                 before = Extent::default();
+                if let Some(file) = &self.whole_files[start.source as usize]
+                    && first_bad.is_some_and(|bad| bad.source == start.source)
+                {
+                    let skipped = BufReader::new(std::fs::File::open(file)?.take(start.offset));
+                    before.lines =
+                        skipped.split(self.line_end).map_while(Result::ok).count() as u64;
+                }
             }
             before = before.then(std::mem::replace(extent, before));
         }

@@ -1,4 +1,5 @@
 //! What the compiler can know of a type's JSON, so that it can refuse what has no schema.
+#![allow(missing_docs, reason = "only derived code uses this")]
 
 #[derive(Clone, Copy)]
 pub struct Outline {

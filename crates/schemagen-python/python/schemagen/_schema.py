@@ -1,0 +1,155 @@
+"""A schema, and the things that it is read from."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ._errors import Loss, LossError, LossWarning, NoteWarning, UsageError
+from ._native import Model
+
+if TYPE_CHECKING:
+    from google.cloud.bigquery import SchemaField
+    from pyspark.sql.types import StructType
+
+    from ._native import LossGroup
+
+
+class Schema:
+    """The fields of a table, from `read`, `infer` or `merge`. Equal fields make equal schemas."""
+
+    def __init__(self, model: Model, stats: str | None = None) -> None:
+        self._model = model
+        self.stats = stats
+        """The table that `infer(stats=True)` gathers."""
+
+    def write(
+        self,
+        format: str,
+        *,
+        strict: bool = False,
+        name: str | None = None,
+        namespace: str | None = None,
+        derive: Sequence[str] = (),
+    ) -> Any:
+        """The schema as text in any format or language, or as bytes for `arrow`."""
+        derives = [derive] if isinstance(derive, str) else derive
+        output, losses = self._model.write(format, name, namespace, derives)
+        _report(losses, strict)
+        return output if format.lower() == "arrow" else output.decode()
+
+    def losses(self, format: str) -> list[Loss]:
+        """What `write(format)` would report, notes included."""
+        groups = self._model.write(format, None, None, [])[1]
+        return [Loss(*loss) for _, _, losses in groups for loss in losses]
+
+    def to_spark(self, *, strict: bool = False) -> StructType:
+        """The schema as PySpark has it."""
+        import json
+
+        from pyspark.sql.types import StructType
+
+        output, losses = self._model.write("spark", None, None, [])
+        _report(losses, strict)
+        return StructType.fromJson(json.loads(output))
+
+    def to_bigquery(self, *, strict: bool = False) -> list[SchemaField]:
+        """The schema as BigQuery's client has it."""
+        import json
+
+        from google.cloud.bigquery import SchemaField
+
+        output, losses = self._model.write("bigquery", None, None, [])
+        _report(losses, strict)
+        return [SchemaField.from_api_repr(field) for field in json.loads(output)]
+
+    def __arrow_c_schema__(self) -> object:
+        capsule, losses = self._model.to_arrow()
+        _report(losses, strict=False)
+        return capsule
+
+    def __eq__(self, other: object) -> bool:
+        return self._model == other._model if isinstance(other, Schema) else NotImplemented
+
+    def __repr__(self) -> str:
+        return self._model.write("tree", None, None, [])[0].decode().rstrip("\n")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self._model.state(), "stats": self.stats}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._model, self.stats = Model.from_state(state["model"]), state["stats"]
+
+
+def read(
+    source: object,
+    format: str | None = None,
+    *,
+    set: Mapping[str, str] | None = None,
+    match: str | None = None,
+) -> Schema:
+    """Reads a schema in any format.
+
+    `source` is a path, text, bytes, parsed JSON, a PySpark `StructType`, a list of BigQuery
+    `SchemaField`s, anything with `__arrow_c_schema__`, or a table whose `schema` is one of those.
+    `set` maps paths to types and `match` is "connector" or "export", as on the command line.
+    """
+    model = model_of(source, format)
+    return Schema(model.changed(match, overrides(set)) if set or match else model)
+
+
+def overrides(types: Mapping[str, str] | None) -> list[str]:
+    return [f"{path}={data_type}" for path, data_type in (types or {}).items()]
+
+
+def model_of(source: Any, format: str | None = None) -> Model:
+    if isinstance(source, Schema):
+        return source._model
+    if is_path(source):
+        return Model.from_path(source, format)
+    if isinstance(source, str):
+        return Model.from_bytes(source.encode(errors="surrogatepass"), format)
+    if isinstance(source, (bytes, bytearray, memoryview)):
+        return Model.from_bytes(bytes(source), format)
+    if hasattr(source, "__arrow_c_schema__"):
+        return Model.from_arrow(source.__arrow_c_schema__())
+    if isinstance(source, (dict, list, tuple)):
+        import json
+
+        return model_of(json.dumps(source, default=_plain).encode(), format)
+    # A DataFrame takes any unknown attribute for a column, so the class is asked.
+    if hasattr(type(source), "jsonValue"):
+        return model_of(source.jsonValue(), format)
+    if hasattr(source, "schema"):
+        return model_of(source.schema, format)
+    raise UsageError(f"a schema cannot be read from {type(source).__name__}")
+
+
+def is_path(source: object) -> bool:
+    """A string is a path if the file exists, or if it looks more like a name than like a schema."""
+    if not isinstance(source, str) or "\n" in source or not source:
+        return isinstance(source, os.PathLike)
+    has_extension = os.path.splitext(source)[1][1:].isalpha()
+    return has_extension or not any(mark in source for mark in " :<[{") or os.path.exists(source)
+
+
+def _plain(field: Any) -> object:
+    for method in ("to_api_repr", "jsonValue"):
+        if hasattr(field, method):
+            return getattr(field, method)()
+    raise UsageError(f"a field cannot be read from {type(field).__name__}")
+
+
+def _report(groups: list[LossGroup], strict: bool) -> None:
+    lost = [(text, losses) for text, is_note, losses in groups if not is_note]
+    if strict and lost:
+        error = LossError("\n".join(text for text, _ in lost))
+        error.losses = [Loss(*loss) for _, losses in lost for loss in losses]
+        error.path = error.losses[0].path or None
+        raise error
+    for text, is_note, losses in groups:
+        warning = NoteWarning(text) if is_note else LossWarning(text)
+        warning.losses = [Loss(*loss) for loss in losses]
+        warnings.warn(warning, stacklevel=3)

@@ -1,0 +1,143 @@
+//! Scans of data, with the GIL released and Ctrl-C heard.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyIterator};
+use schemagen::scan::{Check, Infer, Input, Scan, Shape};
+
+use crate::OrRaise;
+use crate::model::{Model, parse};
+
+#[derive(FromPyObject)]
+enum Source<'py> {
+    /// A name, and an iterator of `bytes`.
+    Stream(String, Bound<'py, PyIterator>),
+    /// Paths, each perhaps with a range of bytes whose lines are to be read.
+    Files(Vec<(PathBuf, Option<(u64, u64)>)>),
+}
+
+/// The settings of a scan.
+#[pyclass(frozen, module = "schemagen._native")]
+pub struct Scanner(Infer);
+
+#[pymethods]
+impl Scanner {
+    #[new]
+    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None))]
+    #[allow(clippy::too_many_arguments, reason = "Python passes them by name")]
+    fn new(
+        options: Vec<(String, String)>,
+        threads: Option<usize>,
+        like_spark: bool,
+        keep_order: bool,
+        required: bool,
+        dates: bool,
+        stats: bool,
+        base: Option<&Model>,
+    ) -> PyResult<Self> {
+        let mut scan = Scan { threads, ..Scan::default() };
+        options.iter().try_for_each(|(key, value)| scan.options.set(key, value)).or_raise()?;
+        let base = base.map(|base| base.0.clone());
+        Ok(Self(Infer { scan, like_spark, keep_order, required, dates, stats, base }))
+    }
+
+    /// The schema, and the table of statistics if it was asked for.
+    fn infer(&self, py: Python, source: Source) -> PyResult<(Model, Option<String>)> {
+        let found = self.run(py, source, |infer, inputs| infer.run(inputs))?;
+        Ok((Model(found.schema), found.stats.map(|stats| stats.to_string())))
+    }
+
+    /// The report as JSON, and the text of each finding.
+    fn check(
+        &self,
+        py: Python,
+        source: Source,
+        model: &Model,
+        engine: Option<&str>,
+    ) -> PyResult<(String, Vec<String>)> {
+        let engine = parse(engine)?;
+        let report = self.run(py, source, |infer, inputs| {
+            Check { scan: infer.scan, engine }.run(&model.0, inputs)
+        })?;
+        let texts = report
+            .findings
+            .iter()
+            .map(|finding| format!("{}: {}", finding.subject(), finding.describe(report.engine)));
+        Ok((report.to_json().to_string(), texts.collect()))
+    }
+
+    fn shape(&self, py: Python, source: Source) -> PyResult<Vec<u8>> {
+        self.run(py, source, |infer, inputs| infer.shape_of(inputs)?.to_message())
+    }
+
+    /// Merges what `shape` gave. `partitions` has the columns of `key=value` folders.
+    fn schema_of(
+        &self,
+        messages: Vec<Bound<PyBytes>>,
+        partitions: Option<&Model>,
+    ) -> PyResult<Model> {
+        let mut shape = Shape::default();
+        for (order, message) in (0..).zip(messages) {
+            shape.merge(Shape::from_message(message.as_bytes()).or_raise()?, order);
+        }
+        let mut schema = self.0.schema_of(&shape).or_raise()?;
+        schema.storage.partitions =
+            partitions.map(|model| model.0.fields.clone()).unwrap_or_default();
+        Ok(Model(schema))
+    }
+}
+
+impl Scanner {
+    fn run<T: Send>(
+        &self,
+        py: Python,
+        source: Source,
+        job: impl FnOnce(Infer, Vec<Input<'static>>) -> schemagen::Result<T> + Send,
+    ) -> PyResult<T> {
+        let mut infer = self.0.clone();
+        match source {
+            Source::Files(files) => {
+                let inputs = files.into_iter().map(|(path, range)| match range {
+                    Some((start, end)) => Input::lines_of(path, start..end),
+                    None => Input::path(path),
+                });
+                let signal = Arc::new(OnceLock::new());
+                let heard = Arc::clone(&signal);
+                infer.scan.on_progress = Some(Arc::new(move |_| {
+                    Python::attach(|py| py.check_signals())
+                        .map_err(|error| heard.set(error))
+                        .is_ok()
+                }));
+                let outcome = py.detach(|| job(infer, inputs.collect()));
+                signal.get().map_or_else(|| outcome.or_raise(), |error| Err(error.clone_ref(py)))
+            }
+            // The iterator runs on the caller's thread, which a database cursor may insist on.
+            Source::Stream(name, chunks) => std::thread::scope(|scope| {
+                let (reader, writer) = std::io::pipe()?;
+                let scan = scope.spawn(|| job(infer, vec![Input::reader(name, reader)]));
+                let fed = feed(chunks, writer);
+                let outcome = py
+                    .detach(|| scan.join())
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                fed.and_then(|()| outcome.or_raise())
+            }),
+        }
+    }
+}
+
+fn feed(chunks: Bound<PyIterator>, mut pipe: std::io::PipeWriter) -> PyResult<()> {
+    let py = chunks.py();
+    for chunk in chunks {
+        let chunk = chunk?;
+        let bytes: &[u8] = chunk.extract()?;
+        // The scan closes the pipe when it fails, and has its own error to give.
+        if py.detach(|| pipe.write_all(bytes)).is_err() {
+            break;
+        }
+        py.check_signals()?;
+    }
+    Ok(())
+}
