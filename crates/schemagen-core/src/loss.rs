@@ -30,13 +30,15 @@ pub enum LossKind {
     Carried,
     /// A note: BigQuery cannot say that an array or its elements may be null.
     ArrayNulls,
+    /// A note: older releases of the engine lack the type.
+    Version,
     /// A note about the data, such as a reader option that it needs.
     Data,
 }
 
 impl LossKind {
     /// Every kind, the gravest first.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Precision,
         Self::Narrowed,
         Self::Malformed,
@@ -47,12 +49,13 @@ impl LossKind {
         Self::Attribute,
         Self::Carried,
         Self::ArrayNulls,
+        Self::Version,
         Self::Data,
     ];
 
     /// Notes are reported but do not fail a strict conversion.
     pub fn is_note(self) -> bool {
-        matches!(self, Self::Carried | Self::ArrayNulls | Self::Data)
+        matches!(self, Self::Carried | Self::ArrayNulls | Self::Version | Self::Data)
     }
 
     /// The word for this kind in reports.
@@ -68,6 +71,7 @@ impl LossKind {
             Self::Attribute => "attribute",
             Self::Carried => "carried",
             Self::ArrayNulls => "array-nulls",
+            Self::Version => "version",
             Self::Data => "data",
         }
     }

@@ -41,7 +41,7 @@ impl Crate {
             )
         };
         let mut lines = pick(&[
-            (Self::Base64, r#"base64 = "0.22""#),
+            (Self::Base64, r#"base64 = "0.23""#),
             (Self::BigDecimal, r#"bigdecimal = "0.4""#),
             (Self::Chrono, r#"chrono = { version = "0.4", features = ["serde"] }"#),
             (

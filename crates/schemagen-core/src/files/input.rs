@@ -20,17 +20,16 @@ impl Schema {
         #[cfg(feature = "compression")]
         let reader = decompressed(reader)?.0;
         let (start, reader) = peek(reader)?;
-        let schema = match binary_format(&start, format)? {
+        match binary_format(&start, format)? {
             #[cfg(feature = "arrow")]
-            Some(InputFormat::Arrow) => crate::formats::arrow::read(reader)?,
+            Some(InputFormat::Arrow) => crate::formats::arrow::read(reader),
             #[cfg(feature = "parquet")]
             Some(InputFormat::Parquet) => {
-                crate::formats::parquet::read(Cursor::new(read_all(reader)?))?
+                crate::formats::parquet::read(Cursor::new(read_all(reader)?))
             }
-            Some(other) => return Err(crate::formats::feature_is_off(other.name())),
-            None => return read_text(&read_all(reader)?, format),
-        };
-        schema.check_limits().map(|()| schema)
+            Some(other) => Err(crate::formats::feature_is_off(other.name())),
+            None => read_text(&read_all(reader)?, format),
+        }
     }
 }
 
@@ -40,8 +39,7 @@ fn read_file(path: &Path, format: Option<InputFormat>) -> Result<Schema> {
     let (start, reader) = peek(&file)?;
     match binary_format(&start, format)? {
         #[cfg(feature = "parquet")]
-        Some(InputFormat::Parquet) if metadata.is_file() => crate::formats::parquet::read(&file)
-            .and_then(|schema| schema.check_limits().map(|()| schema)),
+        Some(InputFormat::Parquet) if metadata.is_file() => crate::formats::parquet::read(&file),
         None if metadata.len() > MAX_SCHEMA_BYTES => Err(too_large()),
         _ => Schema::from_reader(reader, format),
     }

@@ -47,7 +47,9 @@ impl<'a> Document<'a> {
         let root =
             serde_saphyr::from_str_with_options(text, yaml_options(text)).map_err(|error| {
                 let invalid = match error.to_string() {
-                    reason if reason.contains("Depth") => too_deep(),
+                    reason if reason.contains("Depth") || reason.contains("recursion limit") => {
+                        too_deep()
+                    }
                     reason => Error::schema(format!(
                         "invalid YAML: {}",
                         reason.split(" at line ").next().unwrap_or_default()

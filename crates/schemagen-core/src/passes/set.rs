@@ -5,7 +5,9 @@ use std::str::FromStr;
 use crate::path::split_path;
 use crate::sql::SQL_TYPE;
 use crate::text::nearest;
-use crate::{DataType, Error, ErrorKind, Field, Loss, LossKind, Path, Result, Schema, Step};
+use crate::{
+    DataType, Error, ErrorKind, Field, Loss, LossKind, Origin, Path, Result, Schema, Step,
+};
 
 /// A type that the user wants at a path. It parses from `lines[].qty=int`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,10 +44,12 @@ impl Schema {
     /// Changes the type at a path, and keeps its nullability. A path that matches nothing is an
     /// error; a type that cannot hold what was there is added to the losses.
     pub fn set(&mut self, wanted: &TypeOverride) -> Result<()> {
-        let is_inferred = self.origin == crate::Origin::Inferred;
-        let old = replace_in(&mut self.fields, &wanted.path.0, &wanted.data_type)
+        let is_inferred = self.origin == Origin::Inferred;
+        let replacement = Replacement { new: &wanted.data_type, origin: self.origin };
+        let old = (replacement.in_fields(&mut self.fields, &wanted.path.0))
             .or_else(|message| {
-                replace_in(&mut self.storage.partitions, &wanted.path.0, &wanted.data_type)
+                replacement
+                    .in_fields(&mut self.storage.partitions, &wanted.path.0)
                     .map_err(|_| message)
             })
             .map_err(|message| {
@@ -83,33 +87,48 @@ impl Schema {
     }
 }
 
-/// Returns the type that was there, or says why there is none.
-fn replace_in(fields: &mut [Field], steps: &[Step], new: &DataType) -> Result<DataType, String> {
-    let [Step::Field(name), rest @ ..] = steps else {
-        return Err("a struct has fields, not elements".to_owned());
-    };
-    let Some(position) = fields.iter().position(|field| field.name == *name) else {
-        let hint = nearest(name, fields.iter().map(|field| field.name.as_str()))
-            .map(|near| format!("; did you mean `{near}`?"));
-        return Err(format!("there is no field `{name}`{}", hint.unwrap_or_default()));
-    };
-    fields[position].metadata.remove(SQL_TYPE);
-    replace(&mut fields[position].data_type, rest, new)
+struct Replacement<'a> {
+    new: &'a DataType,
+    origin: Origin,
 }
 
-fn replace(data_type: &mut DataType, steps: &[Step], new: &DataType) -> Result<DataType, String> {
-    match (data_type, steps) {
-        (found, []) => Ok(std::mem::replace(found, new.clone())),
-        (DataType::Struct(fields), _) => replace_in(fields, steps, new),
-        (
-            DataType::List(inner) | DataType::Map(_, inner),
-            [Step::Element | Step::Value, rest @ ..],
-        ) => replace(&mut inner.data_type, rest, new),
-        // BigQuery's own paths go through a repeated record without a mark.
-        (DataType::List(inner), [Step::Field(_), ..]) => replace(&mut inner.data_type, steps, new),
-        (DataType::Map(key, _), [Step::Key, rest @ ..]) => replace(key, rest, new),
-        (other, _) => {
-            Err(format!("{} has no such part", crate::text::shortened(&other.to_string(), 60)))
+impl Replacement<'_> {
+    /// Returns the type that was there, or says why there is none.
+    fn in_fields(&self, fields: &mut [Field], steps: &[Step]) -> Result<DataType, String> {
+        let [Step::Field(name), rest @ ..] = steps else {
+            return Err("a struct has fields, not elements".to_owned());
+        };
+        let Some(position) = fields.iter().position(|field| field.name == *name) else {
+            let hint = nearest(name, fields.iter().map(|field| field.name.as_str()))
+                .map(|near| format!("; did you mean `{near}`?"));
+            return Err(format!("there is no field `{name}`{}", hint.unwrap_or_default()));
+        };
+        let field = &mut fields[position];
+        let is_list = |field: &Field| matches!(field.data_type, DataType::List(_));
+        let was_repeated = self.origin == Origin::BigQuery && is_list(field);
+        let old = self.in_type(&mut field.data_type, rest)?;
+        field.metadata.remove(SQL_TYPE);
+        // Rows may leave a repeated column out, though it is never null.
+        field.nullable |= was_repeated && !is_list(field);
+        Ok(old)
+    }
+
+    fn in_type(&self, data_type: &mut DataType, steps: &[Step]) -> Result<DataType, String> {
+        match (data_type, steps) {
+            (found, []) => Ok(std::mem::replace(found, self.new.clone())),
+            (DataType::Struct(fields), _) => self.in_fields(fields, steps),
+            (
+                DataType::List(inner) | DataType::Map(_, inner),
+                [Step::Element | Step::Value, rest @ ..],
+            ) => self.in_type(&mut inner.data_type, rest),
+            // BigQuery's own paths go through a repeated record without a mark.
+            (DataType::List(inner), [Step::Field(_), ..]) => {
+                self.in_type(&mut inner.data_type, steps)
+            }
+            (DataType::Map(key, _), [Step::Key, rest @ ..]) => self.in_type(key, rest),
+            (other, _) => {
+                Err(format!("{} has no such part", crate::text::shortened(&other.to_string(), 60)))
+            }
         }
     }
 }

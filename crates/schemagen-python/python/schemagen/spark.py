@@ -74,10 +74,7 @@ def _scan_files(
     is_whole = options.get("multiline", "").lower() == "true"
     text = spark.read.options(**listing).text(paths, is_whole, options.get("linesep"))
     partitions = model_of(type(text.schema)(text.schema.fields[1:]))
-    is_local = all(
-        uri.startswith("file:") and not uri.endswith(_ONLY_SPARK_READS) for uri in text.inputFiles()
-    )
-    if is_local and "linesep" not in options:
+    if all(map(_is_mounted, text.inputFiles())) and "linesep" not in options:
         files = spark.read.options(**listing).format("binaryFile").load(paths)
         sizes = sorted((path, size) for path, size in files.select("path", "length").collect())
         return job.scan_pieces(spark, _pieces(sizes, is_whole)), partitions
@@ -86,6 +83,10 @@ def _scan_files(
     except DataError:
         # Sending a file's name with every row is slow, so that waits until it is needed.
         return job.scan_rows(text, "value", names_files=True), partitions
+
+
+def _is_mounted(uri: str) -> bool:
+    return uri.startswith("file:") and not uri.endswith(_ONLY_SPARK_READS)
 
 
 def _pieces(sizes: list[tuple[str, int]], is_whole: bool) -> list[Piece]:

@@ -126,7 +126,12 @@ pub(crate) fn last_record_start(
         goes_on: true,
         is_partial: true,
     };
-    frame.scan(usize::MAX, &mut Validator::default(), &mut Vec::new(), &mut seen);
+    frame.scan(
+        first_invalid(&buffer[..length], 0),
+        &mut Validator::default(),
+        &mut Vec::new(),
+        &mut seen,
+    );
     if seen.fatal.is_some() { Err(()) } else { Ok(seen.last_start.filter(|(at, _)| *at > 0)) }
 }
 
@@ -330,10 +335,14 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         if is_partial && (fault.at + 16 >= end || is_unclosed_comment) {
             return None;
         }
-        self.reject(start, cut_off_at_line_end(&bytes[..end], start, fault));
         let next =
-            next_record_line(&bytes[..end], start, resume).filter(|_| self.seen.fatal.is_none());
-        let skipped = &bytes[start..next.map_or(end, |(at, _)| at)];
+            next_record_line(&bytes[..end], start, resume).filter(|_| self.frame.rules.is_tolerant);
+        // A piece may end where the scan goes on, so nothing past there may bear on the fault.
+        let limit = next.map_or(end, |(at, _)| at);
+        let fault = if fault.at < limit { fault } else { Fault { flaw: Flaw::CutOff, at: limit } };
+        self.reject(start, cut_off_at_line_end(&bytes[..limit], start, fault));
+        let next = next.filter(|_| self.seen.fatal.is_none());
+        let skipped = &bytes[start..limit];
         self.seen.breaks_between += memchr::memchr_iter(b'\n', skipped).count() as u64;
         if let Some((at, _)) = next.filter(|(at, _)| self.invalid < *at) {
             self.invalid = first_invalid(&bytes[..end], at);

@@ -48,7 +48,7 @@ mod for_jiff {
     plain!(DataType::Time(MICROS) => jiff::civil::Time);
     plain!(DataType::DATETIME => jiff::civil::DateTime);
     // Spark reads neither `[Europe/Oslo]` nor ISO 8601 durations.
-    plain!(DataType::STRING => jiff::Zoned, jiff::Span, jiff::SignedDuration);
+    plain!(DataType::STRING => jiff::ZonedDateTime, jiff::Span, jiff::SignedDuration);
 }
 
 #[cfg(feature = "time")]

@@ -29,7 +29,8 @@ pub fn from_arrow(schema: &arrow_schema::Schema) -> Result<Schema> {
         .iter()
         .map(|field| reader.field(field, &Trail::ROOT))
         .collect::<Result<_>>()?;
-    Ok(Schema::with_origin(Origin::Arrow, fields).with_losses(reader.losses))
+    let schema = Schema::with_origin(Origin::Arrow, fields).with_losses(reader.losses);
+    schema.check_limits().map(|()| schema)
 }
 
 struct Reader {

@@ -1,6 +1,6 @@
 //! `StructType.toDDL`, read and written.
 
-use super::fit;
+use super::fit::fit_unmarked;
 use crate::sql::{Dialect, Parser, SPARK_DEFAULT, SparkColumns, is_one_expression};
 use crate::{DataType, Loss, LossKind, Origin, Result, Schema, Trail, Written};
 
@@ -23,10 +23,8 @@ pub fn read_ddl(text: &str) -> Result<Schema> {
 
 /// The schema as `StructType.toDDL` writes it, and a newline.
 pub fn write_ddl(schema: &Schema) -> Result<Written> {
-    let mut fitted = fit(schema)?;
+    let mut fitted = fit_unmarked(schema)?;
     let mut losses = std::mem::take(&mut fitted.losses);
-    // Nothing is carried where there is no metadata to carry it in.
-    losses.retain(|loss| loss.kind != LossKind::Carried);
     if fitted.fields.is_empty() {
         losses.push(Loss::new(
             LossKind::Unreadable,

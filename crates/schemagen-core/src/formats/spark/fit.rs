@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::readable::report_unreadable;
 use super::{COLLATIONS, COMMENT};
 use crate::formats::marker::{mark, unbounded};
+use crate::sql::SQL_TYPE;
 use crate::{
     DataType, Decimal, Field, Interval, IntervalField, Length, Loss, LossKind, MICROS, Origin,
     Result, Schema, Trail,
@@ -13,6 +14,15 @@ use crate::{
 /// The schema as Spark would have it: every type is one of Spark's, and those that stand in for
 /// another are marked. What that cost is added to the result's losses.
 pub fn fit(schema: &Schema) -> Result<Schema> {
+    fit_marking(schema, true)
+}
+
+/// Like [`fit`], for a format that has no metadata to carry a type in.
+pub(super) fn fit_unmarked(schema: &Schema) -> Result<Schema> {
+    fit_marking(schema, false)
+}
+
+fn fit_marking(schema: &Schema, marks: bool) -> Result<Schema> {
     schema.check_limits()?;
     let (mut fitted, mut losses) = (
         Schema::with_origin(schema.origin, schema.fields.clone()),
@@ -35,7 +45,7 @@ pub fn fit(schema: &Schema) -> Result<Schema> {
             None => fitted.fields.push(partition.clone()),
         }
     }
-    fitted.rewrite(|trail, field| fit_field(field, trail, schema.origin, &mut losses));
+    fitted.rewrite(|trail, field| fit_field(field, trail, schema.origin, marks, &mut losses));
     report_unreadable(&fitted, &mut losses);
     Ok(Schema { losses, ..fitted })
 }
@@ -94,12 +104,22 @@ pub(super) fn stand_in(data_type: &DataType) -> Option<DataType> {
     })
 }
 
-fn fit_field(field: &mut Field, trail: &Trail, origin: Origin, losses: &mut Vec<Loss>) {
+fn fit_field(
+    field: &mut Field,
+    trail: &Trail,
+    origin: Origin,
+    marks: bool,
+    losses: &mut Vec<Loss>,
+) {
+    if !marks {
+        field.metadata.remove(SQL_TYPE);
+    }
     // Inferred JSON is just a value of no one type, which a plain string reads.
     let is_plain =
         |data_type: &DataType| origin == Origin::Inferred && *data_type == DataType::Json;
     let innermost = field.data_type.innermost();
-    let is_marked = stand_in(innermost).is_some() && !is_plain(innermost) && mark(field, stand_in);
+    let is_marked =
+        marks && stand_in(innermost).is_some() && !is_plain(innermost) && mark(field, stand_in);
     // As in Spark's connector and in its own inference, which never promise a list without nulls.
     let loosens = matches!(origin, Origin::BigQuery | Origin::Inferred);
     field.nullable |= origin == Origin::BigQuery && matches!(field.data_type, DataType::List(_));

@@ -1,9 +1,9 @@
-//! Valid Spark schemas that Spark's own file readers refuse.
+//! Valid Spark schemas that Spark's own file readers refuse, or that Spark 3.5 does.
 
 use std::collections::HashMap;
 
 use crate::text::fold_case;
-use crate::{DataType, Field, Interval, Length, Loss, LossKind, Path, Schema, Trail};
+use crate::{DataType, Field, Interval, Length, Loss, LossKind, Path, Schema, Text, Trail};
 
 pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
     report_twins(&schema.fields, &Trail::ROOT, losses);
@@ -11,12 +11,20 @@ pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
         if let DataType::Struct(fields) = data_type {
             report_twins(fields, trail, losses);
         }
-        if let Some((why, way_out)) = obstacle(data_type) {
+        let newer = needs_spark_4(data_type)
+            .then_some((LossKind::Version, ("this type needs Spark 4", "=string")));
+        if let Some((kind, (why, way_out))) =
+            obstacle(data_type).map(|found| (LossKind::Unreadable, found)).or(newer)
+        {
             let shown = crate::text::shortened(&data_type.to_string(), 60).into_owned();
             let what = format!("is {shown}; try --set '{}{way_out}'", Path::from(trail));
-            losses.push(Loss::new(LossKind::Unreadable, trail, what, why));
+            losses.push(Loss::new(kind, trail, what, why));
         }
     });
+}
+
+fn needs_spark_4(data_type: &DataType) -> bool {
+    matches!(data_type, DataType::Variant | DataType::String(Text { collation: Some(_), .. }))
 }
 
 /// Why a type is refused, and the end of a `--set` that gets past it.

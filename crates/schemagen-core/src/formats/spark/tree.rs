@@ -2,7 +2,8 @@
 
 use std::iter::Peekable;
 
-use super::{fit, type_name};
+use super::fit::fit_unmarked;
+use super::type_name;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::sql::{Dialect, parse_type};
 use crate::{DataType, Error, Field, Loss, LossKind, Origin, Result, Schema, Step, Trail, Written};
@@ -22,9 +23,8 @@ const VECTOR: &str = "struct<type: byte not null, size: int, indices: array<int 
 
 /// The schema as `StructType.treeString` writes it.
 pub fn write_tree(schema: &Schema) -> Result<Written> {
-    let mut fitted = fit(schema)?;
+    let mut fitted = fit_unmarked(schema)?;
     let mut losses = std::mem::take(&mut fitted.losses);
-    losses.retain(|loss| loss.kind != LossKind::Carried);
     fitted.visit(|trail, _, field| {
         const WHY: &str = "the tree shows only names, types and nullability";
         let Some(field) = field else { return };

@@ -1,0 +1,136 @@
+"""The Python package, as installed from its wheel."""
+
+import json
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import warnings
+from pathlib import Path
+
+import pyarrow
+import pytest
+from google.cloud.bigquery import SchemaField
+from pyspark.sql.types import LongType, StructField, StructType
+from support import ROOT, about
+
+import schemagen
+
+TABLE = [{"name": "id", "type": "INTEGER", "mode": "REQUIRED"}]
+SPARK = StructType([StructField("id", LongType(), False)])
+ARROW = pyarrow.schema([pyarrow.field("id", pyarrow.int64(), False)])
+BIGQUERY = [SchemaField("id", "INTEGER", "REQUIRED")]
+
+
+def test_every_kind_of_source_gives_one_schema(tmp_path):
+    (file := tmp_path / "my table.json").write_text(json.dumps(TABLE))
+    texts = [json.dumps(TABLE), json.dumps(TABLE).encode(), "id BIGINT NOT NULL"]
+    objects = [TABLE, {"fields": TABLE}, SPARK, SPARK.fields, BIGQUERY, ARROW, ARROW.empty_table()]
+    for source in [file, str(file), *texts, *objects]:
+        with about(source):
+            schema = schemagen.read(source)
+            assert (schema.to_spark(), schema.to_bigquery()) == (SPARK, BIGQUERY)
+            assert pyarrow.schema(schema) == ARROW
+            assert repr(schema) == "root\n |-- id: long (nullable = false)"
+    assert schemagen.read(TABLE) != schemagen.read("id BIGINT")
+
+
+def test_infer_takes_paths_globs_and_records(tmp_path):
+    records = [{"id": 1}, '{\n"tags": ["a"]}', b'{"id": 2.5}']
+    (tmp_path / "a.json").write_text('{"id": 1} {"tags": ["a"]}')
+    (tmp_path / "b.json").write_text('{"id": 2.5}')
+    files = sorted(tmp_path.iterdir())
+    for schema in [
+        schemagen.infer(records=iter(records)),
+        schemagen.infer(tmp_path / "*.json"),
+        schemagen.infer(*files),
+        schemagen.infer(files, threads=1),
+    ]:
+        assert schema.write("spark-ddl") == "id DOUBLE,tags ARRAY<STRING>\n"
+
+
+def test_a_loss_is_a_warning_and_strict_raises():
+    schema = schemagen.read(TABLE, set={"id": "int"})
+    with pytest.warns(schemagen.LossWarning, match="BIGINT becomes INT") as caught:
+        schema.to_spark()
+    assert caught[0].filename == __file__
+    with pytest.raises(schemagen.LossError) as error:
+        schema.write("spark", strict=True)
+    assert [(loss.kind, loss.path) for loss in error.value.losses] == [("narrowed", "id")]
+    with warnings.catch_warnings(action="error"):
+        schemagen.read(TABLE).to_spark(strict=True)
+
+
+def test_errors_are_typed_and_placed(tmp_path):
+    (file := tmp_path / "data.json").write_text('{}\n{"a": {"b": oops}}')
+    with pytest.raises(schemagen.DataError) as caught:
+        schemagen.infer(file)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.file, error.line, error.column, error.path) == (str(file), 2, 13, "a.b")
+    with pytest.raises(schemagen.DataError) as caught:
+        schemagen.infer(records=["{}", "{}", '{"a": 1', "{}"])
+    assert caught.value.line == 3
+    for kind, call in [
+        (schemagen.IoError, lambda: schemagen.read("missing.json")),
+        (schemagen.SchemaError, lambda: schemagen.read("a STRNG")),
+        (schemagen.LimitError, lambda: schemagen.read("[" * 5000)),
+        (schemagen.UsageError, lambda: schemagen.read(TABLE).write("pyspak")),
+        (schemagen.UsageError, lambda: schemagen.infer(records=[{"a": object()}])),
+        (schemagen.ConflictError, lambda: schemagen.merge(TABLE, "id DOUBLE")),
+    ]:
+        with pytest.raises(kind):
+            call()
+
+
+def test_check_diff_and_merge():
+    report = schemagen.check(SPARK, records=[{"id": 1}, {"id": "2"}])
+    (finding,) = report.findings
+    assert not report and (finding.path, finding.effect) == ("id", "null")
+    assert (finding.examples[0].line, finding.fix) == (2, "id=DECIMAL(19,0)")
+    (change,) = schemagen.diff(TABLE, "id DOUBLE NOT NULL").changes
+    assert (change.kind, change.breaking) == ("retyped", True)
+    merged = schemagen.merge(TABLE, "id DOUBLE, b DATE", set={"id": "string"})
+    assert merged == schemagen.read("id STRING, b DATE")
+
+
+def test_every_schema_pickles(schema_files):
+    deep = schemagen.read("a " + "ARRAY<" * 199 + "INT" + ">" * 199)
+    for file in [*schema_files, deep]:
+        with about(file):
+            schema = schemagen.read(file)
+            copy = pickle.loads(pickle.dumps(schema))
+            assert copy == schema and copy.losses("spark") == schema.losses("spark")
+            assert copy.write("spark") == schema.write("spark")
+
+
+def test_a_pickle_of_format_1_opens():
+    schema = pickle.loads(Path(__file__).with_name("format_1.pickle").read_bytes())
+    assert schema.write("spark-ddl") == "id INT NOT NULL,wei STRING,day DATE\n"
+    assert [loss.kind for loss in schema.losses("spark")] == ["narrowed", "data"]
+    assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
+
+
+def test_a_scan_frees_the_interpreter_and_stops_on_ctrl_c(tmp_path):
+    os.mkfifo(pipe := tmp_path / "endless")
+
+    def feed():
+        with open(pipe, "wb", buffering=0) as out, pytest.raises(BrokenPipeError):
+            out.write(b'{"a":1}\n' * 100_000)
+            signal.raise_signal(signal.SIGINT)
+            while True:
+                out.write(b'{"a":1}\n' * 1000)
+
+    (feeder := threading.Thread(target=feed)).start()
+    with pytest.raises(KeyboardInterrupt):
+        schemagen.infer(pipe)
+    feeder.join()
+
+
+def test_the_import_needs_nothing_else_and_the_command_is_installed():
+    script = "import schemagen, sys; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "schemagen.spark" in modules and not {"pyspark", "pyarrow", "json"} & set(modules)
+    command = [Path(sys.executable).with_name("schemagen"), "bq2spark", ROOT / "examples/orders.json"]
+    assert json.loads(subprocess.check_output(command))["type"] == "struct"

@@ -1,0 +1,139 @@
+//! What `check` finds. The engine tests hold its rules for Spark against Spark itself.
+
+use schemagen::scan::{Check, Effect, Infer, Input, Problem, Report};
+use schemagen::{Engine, Format, Match, Schema};
+use schemagen_tests::random_json::{Layout, records};
+
+use crate::{columns, inferred};
+
+fn check(schema: &Schema, engine: Engine, data: &str) -> Report {
+    Check { engine: Some(engine), ..Check::default() }.run(schema, [Input::text(data)]).unwrap()
+}
+
+fn verdict(data_type: &str, engine: Engine, value: &str) -> Option<(Problem, Effect)> {
+    let report = check(&columns(&format!("a: {data_type}")), engine, &format!("{{\"a\":{value}}}"));
+    report.findings.first().map(|finding| (finding.problem, finding.effect))
+}
+
+#[test]
+fn bigquerys_load_rules() {
+    let fails = |problem| Some((problem, Effect::FailsLoad));
+    for (data_type, value, expected) in [
+        ("INT64", "\"12\"", None),
+        ("INT64", "1.5", fails(Problem::WrongType)),
+        ("INT64", "9223372036854775808", fails(Problem::Overflow)),
+        ("INT64 NOT NULL", "null", fails(Problem::Null)),
+        ("FLOAT64", "\"-inf\"", None),
+        ("BOOL", "\"Yes\"", None),
+        ("BOOL", "2", fails(Problem::WrongType)),
+        ("DECIMAL(5,2)", "\"1.005\"", Some((Problem::LostDigits, Effect::Rounds))),
+        ("DECIMAL(5,2)", "999.995", fails(Problem::Overflow)),
+        ("STRING(2)", "\"éé\"", None),
+        ("STRING(2)", "\"abc\"", fails(Problem::Overflow)),
+        ("BYTES", "\"a\"", fails(Problem::WrongType)),
+        ("DATE", "\"2024-3-1\"", fails(Problem::BadDate)),
+        ("TIMESTAMP", "\"2024/03/01 08:30 UTC\"", None),
+        ("TIMESTAMP", "1709281800.5", None),
+        ("DATETIME", "\"2024-03-01T08:30:00Z\"", fails(Problem::BadDate)),
+        ("ARRAY<INT64>", "null", None),
+        ("ARRAY<INT64>", "[1,null]", fails(Problem::Null)),
+        ("STRUCT<id: INT64>", "{\"ID\":1}", None),
+        ("STRUCT<id: INT64>", "{\"other\":1}", fails(Problem::UnknownKey)),
+    ] {
+        assert_eq!(verdict(data_type, Engine::BigQuery, value), expected, "{data_type} {value}");
+    }
+}
+
+#[test]
+fn keys_and_records_are_checked_too() {
+    let data = "{\"id\":1,\"Name\":\"a\",\"x\":1}\n{\"name\":\"b\"}\n{\"id\":oops}\n";
+    let report =
+        check(&columns("id: INT NOT NULL, name: STRING, absent: INT"), Engine::Spark, data);
+    let found = report.findings.iter().map(|finding| {
+        (finding.path.to_string(), finding.problem, finding.examples[0].location.line)
+    });
+    let expected = [
+        ("", Problem::Malformed, 3),
+        ("Name", Problem::NearMiss, 1),
+        ("x", Problem::UnknownKey, 1),
+        ("id", Problem::Missing, 2),
+    ];
+    assert_eq!(
+        Vec::from_iter(found),
+        expected.map(|(path, problem, line)| (path.to_owned(), problem, line))
+    );
+}
+
+#[test]
+fn a_layout_is_a_note_where_an_option_is_enough() {
+    let (schema, pretty) = (columns("a: INT"), "[\n{\"a\": 1}\n]");
+    let report = check(&schema, Engine::Spark, pretty);
+    assert!(report.findings.is_empty() && report.notes[0].contains("multiLine=true"));
+    assert_eq!(check(&schema, Engine::BigQuery, pretty).findings[0].problem, Problem::Layout);
+}
+
+#[test]
+fn an_export_passes_only_under_match_export() {
+    let (mut table, export) =
+        (Schema::parse("id:INTEGER", None).unwrap(), r#"{"id":"9007199254740993"}"#);
+    let finding = &check(&table, Engine::Spark, export).findings[0];
+    assert_eq!((finding.problem, finding.effect), (Problem::WrongType, Effect::Nulls));
+    assert_eq!(finding.fix.as_ref().unwrap().to_string(), "id=DECIMAL(19,0)");
+    table.match_with(Match::Export);
+    assert_eq!(check(&table, Engine::Spark, export).findings, []);
+}
+
+#[test]
+fn data_passes_under_the_schema_inferred_from_it() {
+    let mut checked = 0;
+    for seed in 0..600 {
+        let data = records(seed, Layout::Lines);
+        let infer = Infer { required: seed % 2 == 0, dates: seed % 3 == 0, ..Infer::default() };
+        let schema = inferred(&infer, &data).unwrap();
+        for (format, engine) in
+            [(Format::Spark, Engine::Spark), (Format::BigQuery, Engine::BigQuery)]
+        {
+            let Ok(written) = format.write_text(&schema) else { continue };
+            let stored = Schema::parse(&written.output, None).unwrap();
+            assert_eq!(check(&stored, engine, &data).findings, [], "seed {seed}, {format}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 1150, "{checked}");
+}
+
+#[test]
+fn data_passes_under_any_base_grown_from_it() {
+    for seed in 0..400 {
+        let old = inferred(
+            &Infer { required: true, ..Infer::default() },
+            records(seed + 1, Layout::Lines),
+        );
+        let format = [Format::Spark, Format::BigQuery][seed as usize % 2];
+        let Ok(written) = format.write_text(&old.unwrap()) else { continue };
+        let (base, data) =
+            (Schema::parse(&written.output, None).unwrap(), records(seed, Layout::Lines));
+        let grown =
+            inferred(&Infer { base: Some(base.clone()), ..Infer::default() }, &data).unwrap();
+        assert_eq!(check(&grown, base.origin.engine(), &data).findings, [], "seed {seed}");
+    }
+}
+
+#[test]
+fn a_planted_value_is_found_at_its_line_whatever_the_threads() {
+    let schema = columns("a: STRUCT<b: ARRAY<INT>>");
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut lines = vec![r#"{"a":{"b":[1,2]}}"#; 500];
+        let planted = random.usize(..lines.len());
+        lines[planted] = r#"{"a":{"b":[1,"x\u001b"]}}"#;
+        let mut check = Check::default();
+        check.scan.threads = Some(random.usize(1..5));
+        check.scan.piece_bytes = Some(random.usize(1..2000));
+        let report = check.run(&schema, [Input::text(&lines.join("\n"))]).unwrap();
+        let [finding] = &report.findings[..] else { panic!("seed {seed}: {report:?}") };
+        let place = &finding.examples[0].location;
+        assert_eq!((finding.count, place.line, place.column), (1, planted as u64 + 1, 14));
+        assert_eq!(finding.path.to_string(), "a.b[]");
+    }
+}

@@ -1,0 +1,46 @@
+//! The library, as its users call it. One binary, since each takes long to link.
+
+mod bigquery;
+mod builder;
+mod check;
+mod compare;
+mod damaged;
+mod derive;
+mod infer;
+mod inputs;
+mod limits;
+mod recorded;
+mod round_trip;
+mod scanner;
+mod type_table;
+
+use schemagen::scan::{Infer, Input};
+use schemagen::{DataType, Format, Result, Schema};
+
+/// A schema from columns in the type syntax of `--set`.
+fn columns(text: &str) -> Schema {
+    let Ok(DataType::Struct(fields)) = format!("STRUCT<{text}>").parse() else {
+        panic!("these are not columns: {text}")
+    };
+    Schema::new(fields)
+}
+
+/// The inverse of [`columns`].
+fn spelt(schema: &Schema) -> String {
+    let text = DataType::Struct(schema.fields.clone()).to_string();
+    text["STRUCT<".len()..text.len() - 1].to_owned()
+}
+
+fn text_of(schema: &Schema, format: Format) -> String {
+    format.write_text(schema).unwrap().output
+}
+
+fn inferred(infer: &Infer, data: impl AsRef<[u8]>) -> Result<Schema> {
+    Ok(infer.run([Input::reader("data", data.as_ref())])?.schema)
+}
+
+fn with_options(options: &[(&str, &str)]) -> Infer {
+    let mut infer = Infer::default();
+    options.iter().for_each(|(name, value)| infer.scan.options.set(name, value).unwrap());
+    infer
+}
