@@ -3,9 +3,8 @@
 import pyarrow
 import pyarrow.parquet
 import pytest
-from support import about, corpus, run
-
 import schemagen
+from support import about, corpus, run
 
 
 def opened(schema):

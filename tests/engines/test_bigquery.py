@@ -3,14 +3,13 @@
 import json
 
 import pytest
+import schemagen
 import yaml
 from support import about, corpus, records_in, run
 
-import schemagen
-
 ALIASES = {"INT64": "INTEGER", "FLOAT64": "FLOAT", "DOUBLE": "FLOAT", "BOOL": "BOOLEAN"}
 ALIASES |= {"STRUCT": "RECORD", "DECIMAL": "NUMERIC", "BIGDECIMAL": "BIGNUMERIC"}
-IN_DDL = "description maxLength precision scale collation roundingMode rangeElementType".split()
+IN_DDL = ["description", "maxLength", "precision", "scale", "collation", "roundingMode", "rangeElementType"]
 IN_DDL += ["defaultValueExpression", "timestampPrecision"]
 
 

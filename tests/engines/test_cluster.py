@@ -6,9 +6,8 @@ import sys
 import zlib
 
 import pytest
-from support import ROOT, run
-
 import schemagen
+from support import ROOT, run
 
 sys.path.append(str(ROOT / "bench"))
 import workloads

@@ -6,9 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support import about
-
 import schemagen
+from support import about
 
 
 def test_each_class_defines_the_spark_schema(schema_files, tmp_path):

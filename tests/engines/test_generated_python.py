@@ -6,10 +6,9 @@ import sys
 
 import pyspark
 import pytest
+import schemagen
 from pyspark.sql.types import StructType
 from support import about
-
-import schemagen
 
 
 def defined(source, name="schema"):

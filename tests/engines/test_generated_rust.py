@@ -6,9 +6,8 @@ import re
 import shutil
 import subprocess
 
-from support import ROOT, SCRATCH, about, assert_same, corpus, exact, records_in
-
 import schemagen
+from support import ROOT, SCRATCH, about, assert_same, corpus, exact, records_in
 
 ECHO = """
 fn echo<T: serde::Serialize + serde::de::DeserializeOwned>(file: &str) {
@@ -67,7 +66,10 @@ def test_every_schema_compiles_cleanly(schema_files):
     folder = crate("lints", list(set(sources(schemas).values())))
     cargo(folder, "clippy", "--", "-D", "warnings")
     files = sorted(folder.glob("src/m*.rs"))
-    subprocess.run(["rustfmt", "--check", "--edition", "2024", "--config-path", "/dev/null", *files], check=True)
+    subprocess.run(
+        ["rustfmt", "--check", "--edition", "2024", "--config-path", "/dev/null", *files],
+        check=True,
+    )
     assert "running 0 tests" in cargo(folder, "test", "--doc")
 
 
@@ -75,7 +77,9 @@ def test_the_limits_are_within_rustcs():
     def deepest(level, close):
         for levels in range(100, 0, -1):
             with contextlib.suppress(schemagen.UnsupportedError):
-                return schemagen.read(f"a {level * levels}DATE{close * levels}").write("rust", name="Root")
+                return schemagen.read(f"a {level * levels}DATE{close * levels}").write(
+                    "rust", name="Root"
+                )
 
     widest = schemagen.read(",".join(f"c{number} INT" for number in range(2000)))
     modules = [deepest("STRUCT<a: ", ">"), deepest("ARRAY<STRUCT<a: ", ">>")]
@@ -113,7 +117,9 @@ def test_the_derive_gives_back_the_schema_that_the_structs_came_from(fixtures):
     }
     """
     calls = "".join(f"show::<m{number}::Root>();" for number in range(len(generated)))
-    output = cargo(crate("derived", list(generated.values()), f"{main}fn main() {{ {calls} }}"), "run")
+    output = cargo(
+        crate("derived", list(generated.values()), f"{main}fn main() {{ {calls} }}"), "run"
+    )
     for name, line in zip(generated, output.rstrip("\n").split("\n"), strict=True):
         with about(name):
             assert json.loads(line) == json.loads(tables[name].write("bigquery"))

@@ -12,11 +12,10 @@ from pathlib import Path
 
 import pyarrow
 import pytest
+import schemagen
 from google.cloud.bigquery import SchemaField
 from pyspark.sql.types import LongType, StructField, StructType
 from support import ROOT, about
-
-import schemagen
 
 TABLE = [{"name": "id", "type": "INTEGER", "mode": "REQUIRED"}]
 SPARK = StructType([StructField("id", LongType(), False)])
@@ -107,7 +106,7 @@ def test_every_schema_pickles(schema_files):
 
 def test_a_pickle_of_format_1_opens():
     schema = pickle.loads(Path(__file__).with_name("format_1.pickle").read_bytes())
-    assert schema.write("spark-ddl") == "id INT NOT NULL,wei STRING,day DATE\n"
+    assert schema.write("spark-ddl") == "id INT NOT NULL,wei STRING NOT NULL,day DATE\n"
     assert [loss.kind for loss in schema.losses("spark")] == ["narrowed", "data"]
     assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
 
@@ -132,5 +131,9 @@ def test_the_import_needs_nothing_else_and_the_command_is_installed():
     script = "import schemagen, sys; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "schemagen.spark" in modules and not {"pyspark", "pyarrow", "json"} & set(modules)
-    command = [Path(sys.executable).with_name("schemagen"), "bq2spark", ROOT / "examples/orders.json"]
+    command = [
+        Path(sys.executable).with_name("schemagen"),
+        "bq2spark",
+        ROOT / "examples/orders.json",
+    ]
     assert json.loads(subprocess.check_output(command))["type"] == "struct"

@@ -4,11 +4,10 @@ import json
 import re
 
 import pytest
+import schemagen
 from pyspark.errors import AnalysisException
 from pyspark.sql.types import StructType
 from support import about, assert_same, corpus, records_in, run
-
-import schemagen
 
 OPTIONS = [{}, {}, {}, {"primitivesAsString": True}, {"dropFieldIfAllNull": True}]
 OPTIONS += [{"inferTimestamp": True}, {"mode": "DROPMALFORMED"}]
@@ -28,7 +27,7 @@ def test_like_spark_on_random_records(spark, fixtures):
     for seed in range(500):
         file = fixtures / f"data/{seed}.jsonl"
         if seed % 4 == 0:
-            (cut := fixtures / "cut.jsonl").write_bytes(file.read_bytes()[:-seed % 97 - 3])
+            (cut := fixtures / "cut.jsonl").write_bytes(file.read_bytes()[: -seed % 97 - 3])
             file = cut
         with about(f"seed {seed}"):
             assert_like_spark(spark, file, OPTIONS[seed % len(OPTIONS)])

@@ -3,10 +3,9 @@
 import json
 
 import pyspark
+import schemagen
 from pyspark.sql.types import StructType
 from support import ROOT, about, assert_same, records_in, run
-
-import schemagen
 
 EXCUSES = {"unreadable", "version"} if pyspark.__version__ < "4" else {"unreadable"}
 
