@@ -9,7 +9,7 @@ from support import about, corpus, records_in, run
 
 ALIASES = {"INT64": "INTEGER", "FLOAT64": "FLOAT", "DOUBLE": "FLOAT", "BOOL": "BOOLEAN"}
 ALIASES |= {"STRUCT": "RECORD", "DECIMAL": "NUMERIC", "BIGDECIMAL": "BIGNUMERIC"}
-IN_DDL = ["description", "maxLength", "precision", "scale", "collation", "roundingMode", "rangeElementType"]
+IN_DDL = "description maxLength precision scale collation roundingMode rangeElementType".split()
 IN_DDL += ["defaultValueExpression", "timestampPrecision"]
 
 

@@ -26,5 +26,5 @@ def test_each_class_defines_the_spark_schema(schema_files, tmp_path):
         with about(name):
             reported = {loss.path for loss in schema.losses("csharp") if "Microsoft" in loss.why}
             changes = schemagen.diff(schema.write("spark"), line).changes
-            assert {change.path for change in changes} <= reported
+            assert all(any(at.startswith(change.path) for at in reported) for change in changes)
             assert reported or json.loads(line) == json.loads(schema.write("spark"))

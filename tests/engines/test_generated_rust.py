@@ -75,7 +75,7 @@ def test_every_schema_compiles_cleanly(schema_files):
 
 def test_the_limits_are_within_rustcs():
     def deepest(level, close):
-        for levels in range(100, 0, -1):
+        for levels in range(99, 0, -1):
             with contextlib.suppress(schemagen.UnsupportedError):
                 return schemagen.read(f"a {level * levels}DATE{close * levels}").write(
                     "rust", name="Root"

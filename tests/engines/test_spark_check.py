@@ -9,9 +9,17 @@ import pytest
 import schemagen
 from support import exact
 
-TYPES = ["boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal(5,2)", "decimal(20,0)", "string", "binary", "date", "timestamp", "timestamp_ntz", "array<int>", "struct<x:int>", "map<string,int>", "variant"]
+TYPES = """boolean tinyint smallint int bigint float double decimal(5,2) decimal(20,0) string binary
+date timestamp timestamp_ntz array<int> struct<x:int> map<string,int> variant""".split()
 
-FIXED = [r"null", r"true", r"false", r"0", r"-0", r"1", r"-1", r"127", r"128", r"255", r"256", r"-129", r"32768", r"2147483647", r"2147483648", r"16777217", r"9007199254740992", r"9007199254740993", r"9223372036854775807", r"9223372036854775808", r"1.0", r"1.5", r"1.005", r"999.995", r"0.1", r"1e2", r"1e-3", r"1e39", r"1e400", r"0.1234567890123456789", r"NaN", r"-Infinity", r'""', r'"x"', r'"1"', r'"1.5"', r'"1,000"', r'"true"', r'"NaN"', r'"Infinity"', r'"+INF"', r'"nan"', r'"aGk="', r'"aGk"', r'"2024"', r'"2024-03"', r'"2024-3-5"', r'"2024-02-29"', r'"2023-02-29"', r'"2024/03/01"', r'"20240301"', r'"2024-03-01T08:30:00"', r'"2024-03-01\u002008:30"', r'"2024-03-01T08:30:00Z"', r'"2024-03-01T00:00:00"', r'"2024-03-01T08:30Z"', r'"2024-03-01T08:30:00.123456+02:00"', r'"2024-03-01T08:30:00.123456789"', r'"2024-03-01T24:00:00"', r'"2024-03-01\u002008:30:00\u0020UTC"', r"[]", r"[1,null]", r'[1,"x"]', r"[[1]]", r"{}", r'{"x":1}', r'{"x":1.5}', r'{"x":1,"y":2}', r'{"X":1}']
+FIXED = r"""null true false 0 -0 1 -1 127 128 255 256 -129 32768 2147483647 2147483648 16777217
+9007199254740992 9007199254740993 9223372036854775807 9223372036854775808 1.0 1.5 1.005 999.995 0.1
+1e2 1e-3 1e39 1e400 0.1234567890123456789 NaN -Infinity "" "x" "1" "1.5" "1,000" "true" "NaN"
+"Infinity" "+INF" "nan" "aGk=" "aGk" "2024" "2024-03" "2024-3-5" "2024-02-29" "2023-02-29"
+"2024/03/01" "20240301" "2024-03-01T08:30:00" "2024-03-01\u002008:30" "2024-03-01T08:30:00Z"
+"2024-03-01T00:00:00" "2024-03-01T08:30Z" "2024-03-01T08:30:00.123456+02:00"
+"2024-03-01T08:30:00.123456789" "2024-03-01T24:00:00" "2024-03-01\u002008:30:00\u0020UTC"
+[] [1,null] [1,"x"] [[1]] {} {"x":1} {"x":1.5} {"x":1,"y":2} {"X":1}""".split()
 
 
 def values(seed):
@@ -33,7 +41,7 @@ def is_kept(data_type, value, read, printed):
         return True
     if data_type == "date":
         time = re.sub(r"[0:.Z]", "", value[11:])
-        return printed.startswith(value[:4]) and not time
+        return printed[:4] == value[:4] and not time
     if data_type.startswith("timestamp"):
         return read == value * 10**6 if isinstance(value, int) else not re.search(r"\.\d{7}", value)
     text = str(value).replace(",", "").replace("+INF", "inf")

@@ -1,7 +1,5 @@
 //! A Python module that defines a PySpark `StructType`.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 use schemagen_core::formats::spark::{fit_for_json, stored_metadata};
 use schemagen_core::text::is_identifier;
@@ -22,7 +20,7 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
 #[derive(Template)]
 #[template(path = "pyspark.py.txt")]
 struct Module {
-    imports: BTreeSet<&'static str>,
+    imports: Vec<&'static str>,
     needs: Option<&'static str>,
     definitions: Vec<(String, String)>,
     variables: Scope,
@@ -35,7 +33,7 @@ pub fn generate(schema: &Schema, name: Option<&str>) -> Result<Written> {
     let mut losses = std::mem::take(&mut fitted.losses);
     to_microseconds(&mut fitted, &mut losses, "PySpark");
     let mut module = Module {
-        imports: BTreeSet::new(),
+        imports: Vec::new(),
         needs: None,
         definitions: Vec::new(),
         variables: Scope::default(),
@@ -44,11 +42,13 @@ pub fn generate(schema: &Schema, name: Option<&str>) -> Result<Written> {
     let root = module.struct_type(&fitted.fields, 0);
     if !is_identifier(name)
         || KEYWORDS.split(' ').any(|keyword| keyword == name)
-        || module.imports.contains(name)
+        || module.imports.contains(&name)
     {
         return Err(crate::bad_name(name, "a Python variable"));
     }
     module.define(name, &root);
+    // As isort has them.
+    module.imports.sort_by_key(|class| class.to_ascii_lowercase());
     Ok(Written { output: crate::render(&module)?, losses })
 }
 
@@ -74,7 +74,9 @@ impl Module {
     }
 
     fn call(&mut self, class: &'static str, arguments: Vec<Expression>) -> Expression {
-        self.imports.insert(class);
+        if !self.imports.contains(&class) {
+            self.imports.push(class);
+        }
         Expression::group(format!("{class}("), arguments, ")", Style::Python)
     }
 

@@ -20,7 +20,7 @@ const ORIGINS: [(&str, Origin); 6] = [
 ];
 
 pub fn dump(schema: &Schema) -> String {
-    let Storage { partitions, notes, long_numbers } = &schema.storage;
+    let Storage { partitions, notes, odd_numbers } = &schema.storage;
     let loss = |loss: &Loss| json!([loss.kind.name(), loss.path.to_string(), loss.what, loss.why]);
     let state = json!({
         "version": VERSION,
@@ -29,7 +29,7 @@ pub fn dump(schema: &Schema) -> String {
         "losses": Vec::from_iter(schema.losses.iter().map(loss)),
         "partitions": dump_fields(partitions),
         "notes": Vec::from_iter(notes.iter().map(|(engine, note)| json!([engine.name(), loss(note)]))),
-        "long_numbers": Vec::from_iter(long_numbers.iter().map(Path::to_string)),
+        "long_numbers": Vec::from_iter(odd_numbers.iter().map(Path::to_string)),
     });
     state.to_string()
 }
@@ -60,7 +60,7 @@ fn load_schema(state: &Value) -> Option<Schema> {
         storage: Storage {
             partitions: load_fields(&state["partitions"])?,
             notes: each(&state["notes"], note)?,
-            long_numbers: each(&state["long_numbers"], load_path)?,
+            odd_numbers: each(&state["long_numbers"], load_path)?,
         },
     })
 }

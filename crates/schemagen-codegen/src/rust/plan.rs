@@ -60,7 +60,7 @@ pub(super) fn plan(schema: &Schema, options: &Options) -> Result<Plan> {
     let mut planner = Planner {
         options,
         is_bigquery: schema.origin == Origin::BigQuery,
-        long_numbers: schema.storage.long_numbers.iter().collect(),
+        odd_numbers: schema.storage.odd_numbers.iter().collect(),
         states_types: options.derives.iter().any(|derive| is_spark_schema(derive)),
         names: Scope::default(),
         known: HashMap::new(),
@@ -101,7 +101,7 @@ fn is_spark_schema(derive: &str) -> bool {
 struct Planner<'a> {
     options: &'a Options,
     is_bigquery: bool,
-    long_numbers: HashSet<&'a Path>,
+    odd_numbers: HashSet<&'a Path>,
     states_types: bool,
     names: Scope,
     /// The name given to each struct, by the name it wanted and all that is in it.
@@ -294,9 +294,11 @@ impl<'a> Planner<'a> {
                 })
             }
             _ => {
-                let is_raw = *data_type == DataType::Json
-                    && self.long_numbers.contains(&Path::from(spot.trail));
-                let scalar = if is_raw { RAW_JSON } else { scalar(data_type, self.is_bigquery) };
+                let is_odd = !self.odd_numbers.is_empty()
+                    && self.odd_numbers.contains(&Path::from(spot.trail));
+                let is_raw = is_odd && *data_type == DataType::Json;
+                let scalar =
+                    if is_raw { RAW_JSON } else { scalar(data_type, self.is_bigquery || is_odd) };
                 self.plan.has_raw_json |= is_raw;
                 self.plan.crates.extend(scalar.crates);
                 self.plan

@@ -79,8 +79,8 @@ pub(super) const RAW_JSON: Scalar = Scalar {
     is_self_evident: false,
 };
 
-/// `is_bigquery` asks for numbers that may also be strings, as in BigQuery's export.
-pub(super) fn scalar(data_type: &DataType, is_bigquery: bool) -> Scalar {
+/// `is_lenient` asks for numbers that may also be strings, as in BigQuery's export, or `-0`.
+pub(super) fn scalar(data_type: &DataType, is_lenient: bool) -> Scalar {
     let plain = |rust| Scalar { rust, helper: None, crates: &[], is_self_evident: true };
     let other = |rust, helper, crates| Scalar { rust, helper, crates, is_self_evident: false };
     let in_micros = |helper| Some(helper).filter(|_| data_type.second_digits() <= Some(MICROS));
@@ -89,7 +89,7 @@ pub(super) fn scalar(data_type: &DataType, is_bigquery: bool) -> Scalar {
         DataType::Int8 => plain("i8"),
         DataType::Int16 => plain("i16"),
         DataType::Int32 => plain("i32"),
-        DataType::Int64 if is_bigquery => other("i64", Some(Helper::Integer), &[]),
+        DataType::Int64 if is_lenient => other("i64", Some(Helper::Integer), &[]),
         DataType::Int64 => plain("i64"),
         DataType::UInt8 => plain("u8"),
         DataType::UInt16 => plain("u16"),
@@ -97,9 +97,7 @@ pub(super) fn scalar(data_type: &DataType, is_bigquery: bool) -> Scalar {
         DataType::UInt64 => plain("u64"),
         DataType::Float16 => other("f32", None, &[]),
         DataType::Float32 => plain("f32"),
-        DataType::Float64 if is_bigquery => {
-            other("f64", Some(Helper::Float), &[Crate::ExactFloats])
-        }
+        DataType::Float64 if is_lenient => other("f64", Some(Helper::Float), &[Crate::ExactFloats]),
         DataType::Float64 => Scalar { crates: &[Crate::ExactFloats], ..plain("f64") },
         DataType::Decimal(_) => other(
             "bigdecimal::BigDecimal",

@@ -62,7 +62,8 @@ fn json_format(root: &Value) -> Option<InputFormat> {
         .into_iter()
         .find(|fields| fields.is_array())?;
     let has = |key| fields[0].get(key).is_some();
-    if has("data_type") && has("nullable")
+    if root["batches"].is_array()
+        || has("data_type") && has("nullable")
         || has("children")
         || fields[0]["type"].get("name").is_some()
     {

@@ -137,8 +137,9 @@ pub struct Storage {
     pub partitions: Vec<Field>,
     /// What each engine needs to read the files. Its writers report these.
     pub notes: Vec<(Engine, Loss)>,
-    /// The JSON fields that hold numbers with more digits than 64 bits keep.
-    pub long_numbers: Vec<crate::Path>,
+    /// The fields with a number that serde_json alone would misread: JSON with more digits than
+    /// 64 bits keep, and integers with a `-0`.
+    pub odd_numbers: Vec<crate::Path>,
 }
 
 impl PartialEq for Schema {

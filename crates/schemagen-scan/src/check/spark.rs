@@ -32,7 +32,7 @@ fn judge_number(column: &DataType, numeral: Numeral) -> Verdict {
         (DataType::Float64, ..) if numeral.overflows::<f64>() => WRAPPED,
         (DataType::Float64, ..) => ROUNDED.filter(|_| numeral.is_rounded_by_double()),
         (DataType::Float32, ..) if numeral.overflows::<f32>() => WRAPPED,
-        (DataType::Float32, ..) => ROUNDED.filter(|_| !numeral.survives::<f32>()),
+        (DataType::Float32, ..) => ROUNDED.filter(|_| !numeral.is_held_by::<f32>()),
         (DataType::Decimal(decimal), ..) if numeral.overflows_decimal(*decimal) => TOO_LARGE,
         (DataType::Decimal(decimal), ..) => ROUNDED.filter(|_| numeral.scale() > decimal.scale),
         _ if !numeral.is_integer => WRONG_TYPE,

@@ -48,6 +48,7 @@ impl Traits {
     pub const NON_FINITE: Self = Self(1 << 7);
     /// A number that Spark types as double, even if it prefers decimals.
     pub const SPARK_DOUBLE: Self = Self(1 << 8);
+    pub const NEGATIVE_ZERO: Self = Self(1 << 9);
 
     pub fn add(&mut self, other: Self) {
         self.0 |= other.0;
@@ -128,6 +129,9 @@ impl Tally {
     /// Takes the measure of a number that is too long or too odd to judge by its digit counts.
     pub fn add_numeral(&mut self, numeral: Numeral) {
         self.digits.add(numeral.whole(), numeral.scale());
+        if numeral.is_integer && numeral.is_negative_zero() {
+            self.traits.add(Traits::NEGATIVE_ZERO);
+        }
         if !numeral.fits_double() {
             self.traits.add(Traits::BEYOND_DOUBLE);
         }

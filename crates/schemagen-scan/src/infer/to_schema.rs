@@ -29,17 +29,17 @@ pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
         column.counts[Kind::Null as usize] += 1;
         column.traits.add(Traits::PLAIN_TEXT);
     }
-    let mut typer = Typer { infer, losses: Vec::new(), long_numbers: Vec::new() };
+    let mut typer = Typer { infer, losses: Vec::new(), odd_numbers: Vec::new() };
     let fields = typer.fields(&root, &Trail::ROOT)?;
     let mut schema = Schema::with_origin(Origin::Inferred, fields).with_losses(typer.losses);
-    schema.storage.long_numbers = typer.long_numbers;
+    schema.storage.odd_numbers = typer.odd_numbers;
     schema.check_limits().map(|()| schema)
 }
 
 struct Typer<'a> {
     infer: &'a Infer,
     losses: Vec<Loss>,
-    long_numbers: Vec<Path>,
+    odd_numbers: Vec<Path>,
 }
 
 impl Typer<'_> {
@@ -120,8 +120,10 @@ impl Typer<'_> {
             (false, false, false, false, true) => self.object(node, trail)?,
             _ => Some(if like_spark { DataType::STRING } else { DataType::Json }),
         };
-        if data_type == Some(DataType::Json) && has_long_numbers(node) {
-            self.long_numbers.push(trail.into());
+        if data_type == Some(DataType::Json) && has_long_numbers(node)
+            || data_type == Some(DataType::Int64) && tally.traits.has(Traits::NEGATIVE_ZERO)
+        {
+            self.odd_numbers.push(trail.into());
         }
         Ok(data_type)
     }

@@ -36,7 +36,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
                 self.visitor.scalar(node, number, self.span(at, at + end));
                 return Some(at + end);
             }
-        } else if is_last(point) {
+        } else if is_last(point) && !text.starts_with(b"-0") {
             self.visitor.scalar(
                 node,
                 Scalar::PlainNumber { whole: whole as u16, scale: 0 },
@@ -47,7 +47,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         self.odd_number(at, node)
     }
 
-    /// A number that is long, has an exponent, or is not valid.
+    /// A number that is long, has an exponent, is `-0`, or is not valid.
     #[inline(never)]
     fn odd_number(&mut self, start: usize, node: NodeId) -> Option<usize> {
         let bytes = self.bytes;

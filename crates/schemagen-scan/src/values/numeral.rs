@@ -84,7 +84,11 @@ impl<'a> Numeral<'a> {
         self.text.parse().ok()
     }
 
-    pub fn is_past_2_53(self) -> bool {
+    pub fn is_negative_zero(self) -> bool {
+        self.significant == 0 && self.text.starts_with('-')
+    }
+
+    fn is_past_2_53(self) -> bool {
         self.is_integer
             && self.whole() > SAFE_INTEGER_DIGITS
             && self.to_integer().is_none_or(|value| value.unsigned_abs() > 1 << 53)
@@ -106,9 +110,13 @@ impl<'a> Numeral<'a> {
 
     /// Like `fits_double`, but it also lets pass a large integer that a double happens to hold.
     pub fn is_rounded_by_double(self) -> bool {
-        let is_held =
-            || self.survives::<f64>() || self.to_integer() == Some(self.to_double() as i128);
-        !(self.fits_double() || self.is_integer && is_held())
+        !(self.fits_double() || self.is_integer && self.is_held_by::<f64>())
+    }
+
+    /// Whether the nearest float of type `F` is this number exactly, or prints as it.
+    pub fn is_held_by<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        self.survives::<F>()
+            || self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:.60e}")))
     }
 
     pub fn to_double(self) -> f64 {
@@ -116,10 +124,13 @@ impl<'a> Numeral<'a> {
     }
 
     /// Whether the nearest float of type `F` prints as this same number.
-    pub fn survives<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
-        let printed = self.text.parse::<F>().map(|value| format!("{value:e}")).unwrap_or_default();
-        Numeral::parse(printed.as_bytes()).is_some_and(|nearest| {
-            nearest.magnitude() == self.magnitude() && nearest.digits().eq(self.digits())
+    fn survives<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:e}")))
+    }
+
+    fn equals(self, printed: &str) -> bool {
+        Numeral::parse(printed.as_bytes()).is_some_and(|other| {
+            other.magnitude() == self.magnitude() && other.digits().eq(self.digits())
         })
     }
 

@@ -87,9 +87,7 @@ pub(super) fn tasks(
     for input in inputs {
         found.extend(schemas_at(input, folder)?);
     }
-    let plain_name = |relative: &Path| {
-        relative.with_file_name(format!("{}.{}", stem(relative), format.extension()))
-    };
+    let plain_name = |relative: &Path| relative.with_file_name(file_name(&stem(relative), format));
     let mut claims = HashMap::<_, usize>::new();
     found.iter().for_each(|(_, relative)| *claims.entry(plain_name(relative)).or_default() += 1);
     let sources: HashSet<_> =
@@ -118,6 +116,16 @@ pub(super) fn tasks(
         }
     };
     found.iter().map(plan).collect()
+}
+
+/// A module must be named so that it can be imported.
+fn file_name(stem: &str, format: Format) -> String {
+    let extension = format.extension();
+    if !matches!(format, Format::PySpark | Format::Rust) {
+        return format!("{stem}.{extension}");
+    }
+    let prefix = if stem.starts_with(char::is_numeric) { "_" } else { "" };
+    format!("{prefix}{}.{extension}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
 }
 
 /// Each schema file at `input`, with its path relative to it.
