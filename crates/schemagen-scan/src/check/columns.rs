@@ -2,7 +2,7 @@
 
 use schemagen_core::{DataType, Engine, Field, Length, Path, Schema, Step};
 
-use crate::scanner::NodeId;
+use crate::scanner::{Familiar, NodeId};
 use crate::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -15,27 +15,16 @@ pub(super) enum Holds {
     Struct,
 }
 
-/// Values that are fine without a closer look.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Quick {
-    pub null: bool,
-    pub boolean: bool,
-    pub string: bool,
-    /// A plain number passes with fewer digits than each of these.
-    pub whole: u16,
-    pub scale: u16,
-    pub total: u16,
-}
-
 #[derive(Debug, Clone)]
 pub(super) struct Column {
-    pub quick: Quick,
+    /// Values that are fine without a closer look.
+    pub familiar: Familiar,
     pub holds: Holds,
     /// Its key must be there.
     pub is_required: bool,
     /// The elements of a list, the values of a map, or the opening of a struct.
     pub inner: NodeId,
-    pub required_members: u32,
+
     pub members: Vec<NodeId>,
     pub parent: NodeId,
     pub step: Step,
@@ -87,11 +76,11 @@ impl Columns {
             _ => Holds::Scalar,
         };
         self.all.push(Column {
-            quick: Quick { null: nullable, ..quick(data_type, holds) },
+            familiar: Familiar { null: nullable, ..familiar(data_type, holds) },
             holds,
             is_required: is_field && !nullable,
             inner: NodeId::UNTRACKED,
-            required_members: 0,
+
             members: Vec::new(),
             parent,
             step,
@@ -119,32 +108,31 @@ impl Columns {
         for field in fields {
             let member =
                 self.add(parent, Step::Field(field.name.clone()), &field.data_type, field.nullable);
-            self.all[parent.index()].required_members += u32::from(self.get(member).is_required);
+
             self.all[parent.index()].members.push(member);
         }
         self.add(parent, Step::Value, &DataType::Json, true)
     }
 }
 
-fn quick(data_type: &DataType, holds: Holds) -> Quick {
-    let up_to = |whole: u16, scale: u16, total: u16| Quick {
-        whole: whole + 1,
-        scale: scale + 1,
-        total: total + 1,
-        ..Quick::default()
+fn familiar(data_type: &DataType, holds: Holds) -> Familiar {
+    let none = Familiar::default();
+    let up_to = |whole: u16, scale: u16, total: u16| {
+        let [whole, scale, total] = [whole, scale, total].map(|most| most.min(254) as u8 + 1);
+        Familiar { integer: whole, whole, scale, total, ..none }
     };
-    match (data_type, data_type.as_decimal()) {
-        _ if holds == Holds::Anything => Quick { boolean: true, string: true, ..up_to(99, 99, 99) },
-        (DataType::Boolean, _) => Quick { boolean: true, ..Quick::default() },
-        (DataType::String(text), _) => {
-            Quick { string: text.length == Length::Any, ..Quick::default() }
-        }
-        (DataType::Float64, _) => up_to(SAFE_INTEGER_DIGITS, DOUBLE_DIGITS, DOUBLE_DIGITS),
-        (DataType::Float32, _) => up_to(f32::DIGITS as u16, f32::DIGITS as u16, f32::DIGITS as u16),
-        (DataType::Decimal(decimal), _) => {
+    let (single, double) = (f32::DIGITS as u16, DOUBLE_DIGITS.into());
+    match (holds, data_type) {
+        (Holds::Anything, _) => Familiar::EVERYTHING,
+        (Holds::List, _) => Familiar { array: true, ..none },
+        (Holds::Map | Holds::Struct, _) => Familiar { object: true, ..none },
+        (_, DataType::Boolean) => Familiar { boolean: true, ..none },
+        (_, DataType::String(text)) => Familiar { string: text.length == Length::Any, ..none },
+        (_, DataType::Float64) => up_to(SAFE_INTEGER_DIGITS.into(), double, double),
+        (_, DataType::Float32) => up_to(single, single, single),
+        (_, DataType::Decimal(decimal)) => {
             up_to(decimal.whole_digits(), decimal.scale, decimal.precision)
         }
-        (_, Some(integer)) => up_to(integer.precision - 1, 0, integer.precision),
-        _ => Quick::default(),
+        _ => data_type.as_decimal().map_or(none, |integer| up_to(integer.precision - 1, 0, 0)),
     }
 }

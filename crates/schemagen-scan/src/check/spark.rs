@@ -18,11 +18,13 @@ pub(super) fn judge(column: &DataType, scalar: Scalar, token: &[u8]) -> Verdict 
         (DataType::SparkTime(_) | DataType::Spatial(_), _)
         | (DataType::Boolean, Scalar::Boolean) => None,
         (_, Scalar::String) => judge_string(column, &unescape(token)),
-        (_, Scalar::PlainNumber { .. } | Scalar::OtherNumber) => match Numeral::parse(token) {
-            Some(numeral) => judge_number(column, numeral),
-            None if matches!(column, DataType::Float32 | DataType::Float64) => None,
-            None => WRONG_TYPE,
-        },
+        (_, Scalar::Integer { .. } | Scalar::Fraction { .. } | Scalar::OtherNumber) => {
+            match Numeral::parse(token) {
+                Some(numeral) => judge_number(column, numeral),
+                None if matches!(column, DataType::Float32 | DataType::Float64) => None,
+                None => WRONG_TYPE,
+            }
+        }
         _ => WRONG_TYPE,
     }
 }

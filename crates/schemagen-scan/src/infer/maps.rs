@@ -1,7 +1,7 @@
 //! Whether an object's keys are data and not names.
 
 use super::shape::Node;
-use super::tally::Kind;
+use crate::scanner::Kind;
 use crate::values::Moment;
 
 /// This many keys, each in few of the objects, are data whatever they look like.

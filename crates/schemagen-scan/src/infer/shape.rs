@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::tally::{Kind, Tally};
+use super::tally::Tally;
 use crate::pool::Place;
+use crate::scanner::Kind;
 
 /// An object with more distinct keys than this is a map, so that memory stays bounded.
 pub(super) const MAX_KEYS: usize = 10_000;

@@ -7,8 +7,8 @@ use schemagen_core::{DataType, Path, Schema, Step, Trail};
 
 use super::maps::find_maps;
 use super::shape::{Node, Shape};
-use super::tally::Kind;
 use crate::pool::{Ledger, Location};
+use crate::scanner::Kind;
 
 /// What was seen at each path. `Display` prints a table.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,34 +1,8 @@
 //! What was seen at one path.
 
 use crate::pool::Place;
+use crate::scanner::Kind;
 use crate::values::Numeral;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Null,
-    Boolean,
-    Integer,
-    Float,
-    String,
-    Array,
-    Object,
-}
-
-impl Kind {
-    pub const ALL: [Self; 7] = [
-        Self::Null,
-        Self::Boolean,
-        Self::Integer,
-        Self::Float,
-        Self::String,
-        Self::Array,
-        Self::Object,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["null", "boolean", "integer", "float", "string", "array", "object"][self as usize]
-    }
-}
 
 /// A set of things that some value was.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -90,7 +64,6 @@ impl Digits {
 
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)] // What every value touches comes first, in one cache line.
 pub(crate) struct Tally {
     pub digits: Digits,
     /// Of the numbers that Spark types as decimal.

@@ -11,8 +11,9 @@ use schemagen_core::{
 use super::Infer;
 use super::maps::find_maps;
 use super::shape::{Node, Shape};
-use super::tally::{Digits, Kind, Tally, Traits};
+use super::tally::{Digits, Tally, Traits};
 use crate::options::Mode;
+use crate::scanner::Kind;
 
 /// The digits that Spark gives a long beside a decimal.
 const LONG_DIGITS: u16 = 20;

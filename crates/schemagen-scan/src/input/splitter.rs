@@ -127,7 +127,7 @@ impl<'a> Splitter<'a> {
         let Some((file, end)) = self.seekable.clone() else { return Ok(None) };
         let left = usize::try_from(end - self.offset).unwrap_or(usize::MAX);
         let mut cut = (left <= size).then_some(left);
-        for width in [2048, size] {
+        for width in [1 << 11, 1 << 14, 1 << 16, size] {
             if cut.is_none() {
                 let mut window = vec![0; width.min(size)];
                 let from = size - window.len();

@@ -59,8 +59,12 @@ struct Extent {
 
 impl Extent {
     fn of(text: &[u8], line_end: u8) -> Self {
-        let last_line = memchr::memrchr(line_end, text).map_or(0, |at| at + 1);
-        let lines = memchr::memchr_iter(line_end, &text[..last_line]).count() as u64;
+        Self::with_lines(text, line_end, memchr::memchr_iter(line_end, text).count() as u64)
+    }
+
+    fn with_lines(text: &[u8], line_end: u8, lines: u64) -> Self {
+        let last_line =
+            (lines > 0).then(|| memchr::memrchr(line_end, text)).flatten().map_or(0, |at| at + 1);
         Self { lines, columns: bytecount::num_chars(&text[last_line..]) as u64 }
     }
 
@@ -125,7 +129,11 @@ impl Entry {
             marks.into_iter().map(|at| (start.plus(at), advance(at.min(text.len())))).collect();
         let (malformed, fatal) =
             (seen.malformed.iter().map(describe).collect(), seen.fatal.as_ref().map(describe));
-        Self { start, extent: advance(text.len()), marks, malformed, fatal, seen }
+        let extent = match line_end(rules) {
+            b'\n' => Extent::with_lines(text, b'\n', seen.line_feeds),
+            other => Extent::of(text, other),
+        };
+        Self { start, extent, marks, malformed, fatal, seen }
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use ledger::{Ledger, Place};
 
 use crate::ReaderOptions;
 use crate::input::{Content, Input, Splitter};
-use crate::scanner::{Rules, Visitor, scan_piece};
+use crate::scanner::{Rules, Visitor, Workspace, scan_piece};
 
 /// Small enough that a piece is still in the core's cache when it is scanned.
 const PIECE_BYTES: usize = 256 << 10;
@@ -139,13 +139,13 @@ impl Scan {
 impl<'a> Pool<'a> {
     fn work<J: Job>(&self, new_job: impl Fn() -> J) -> Vec<J> {
         let (mut jobs, mut job, mut buffer) = (Vec::new(), new_job(), Vec::new());
-        let mut last_source = 0;
+        let (mut last_source, mut workspace) = (0, Workspace::new());
         while let Some((source, splitter)) = self.next_source() {
             if source < last_source {
                 jobs.push(std::mem::replace(&mut job, new_job()));
             }
             last_source = source;
-            while self.scan_next(source, &splitter, &mut job, &mut buffer) {}
+            while self.scan_next(source, &splitter, &mut job, &mut buffer, &mut workspace) {}
             lock(&self.open).retain(|(open, _)| *open != source);
         }
         jobs.push(job);
@@ -187,6 +187,7 @@ impl<'a> Pool<'a> {
         splitter: &Shared,
         job: &mut J,
         buffer: &mut Vec<u8>,
+        workspace: &mut Workspace,
     ) -> bool {
         let (start, next) = {
             let mut splitter = lock(splitter);
@@ -211,7 +212,7 @@ impl<'a> Pool<'a> {
             }
         };
         job.begin_piece(start);
-        let seen = scan_piece(buffer, &piece, self.rules, job);
+        let seen = scan_piece(buffer, &piece, self.rules, job, workspace);
         let entry =
             ledger::Entry::new(start, &buffer[..piece.length], seen, job.take_marks(), self.rules);
         let mut ledger = lock(&self.ledger);

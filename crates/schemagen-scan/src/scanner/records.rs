@@ -5,13 +5,15 @@ use memchr::memmem;
 use schemagen_core::Path;
 use schemagen_core::limits::MAX_DEPTH;
 
-use super::visitor::{PathTracker, Validator};
-use super::{Dialect, Fault, Flaw, NodeId, Scanner, Visitor};
+use super::probes::{PathTracker, Validator};
+use super::utf8::{self, first_invalid};
+use super::walk::{LEVELS, Level as Nesting, Walk};
+use super::{Dialect, Fault, Flaw, NodeId, PADDING, Scanner, Survey, Visitor};
 use crate::EXAMPLES;
 use crate::input::Piece;
 
 /// Jackson's limit, past which Spark calls a record corrupt.
-const SPARK_MAX_DEPTH: u32 = 1000;
+const SPARK_MAX_DEPTH: usize = 1000;
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// What bounds a record, besides its own brackets.
@@ -66,6 +68,7 @@ pub(crate) struct Seen {
     pub has_array: bool,
     pub shares_line: bool,
     pub was_lenient: bool,
+    pub line_feeds: u64,
     /// Line feeds that are in no value.
     pub breaks_between: u64,
     /// The last place where the piece could have been cut.
@@ -78,16 +81,18 @@ pub(crate) fn scan_piece<V: Visitor>(
     piece: &Piece,
     rules: &Rules,
     visitor: &mut V,
+    workspace: &mut Workspace,
 ) -> Seen {
     let Piece { length, resume, goes_on, .. } = *piece;
-    let mut seen = Seen::default();
-    let (mut start, mut scratch) = (0, Vec::new());
+    let mut invalid = workspace.prepare(buffer, length);
+    let (mut start, mut seen) =
+        (0, Seen { line_feeds: workspace.survey.line_feeds, ..Seen::default() });
     let separator = if let Framing::Separator(separator) = &rules.framing {
         Some(memmem::Finder::new(separator))
     } else {
         None
     };
-    let mut invalid = first_invalid(&buffer[..length], 0);
+
     while start <= length && seen.fatal.is_none() {
         let rest = &buffer[start..length];
         let (found, width) = match &separator {
@@ -97,11 +102,12 @@ pub(crate) fn scan_piece<V: Visitor>(
         };
         let end = start + found.unwrap_or(rest.len());
         let covered = std::mem::replace(&mut buffer[end], 0);
+        workspace.survey.stop_at(end);
         if invalid < start {
             invalid = first_invalid(&buffer[..length], start);
         }
         let frame = Frame { bytes: buffer, start, end, resume, rules, goes_on, is_partial: false };
-        frame.scan(invalid, visitor, &mut scratch, &mut seen);
+        frame.scan(invalid, visitor, workspace, &mut seen);
         buffer[end] = covered;
         start = end + width;
     }
@@ -126,18 +132,37 @@ pub(crate) fn last_record_start(
         goes_on: true,
         is_partial: true,
     };
+    let mut workspace = Workspace::new();
     frame.scan(
-        first_invalid(&buffer[..length], 0),
+        workspace.prepare(buffer, length),
         &mut Validator::default(),
-        &mut Vec::new(),
+        &mut workspace,
         &mut seen,
     );
     if seen.fatal.is_some() { Err(()) } else { Ok(seen.last_start.filter(|(at, _)| *at > 0)) }
 }
 
-fn first_invalid(text: &[u8], from: usize) -> usize {
-    simdutf8::compat::from_utf8(&text[from..])
-        .map_or_else(|error| from + error.valid_up_to(), |_| usize::MAX)
+/// What a thread keeps from one piece to the next, so that it allocates nothing.
+pub(crate) struct Workspace {
+    survey: Survey,
+    levels: [Nesting; LEVELS],
+    key: Vec<u8>,
+    scratch: Vec<u8>,
+    validator: Validator,
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        let (survey, key, scratch, validator) = Default::default();
+        Self { survey, levels: [Nesting::default(); LEVELS], key, scratch, validator }
+    }
+    /// Surveys a padded text, and returns where its first invalid UTF-8 is.
+    fn prepare(&mut self, buffer: &[u8], length: usize) -> usize {
+        self.survey.take(buffer, length);
+        let is_valid =
+            self.survey.is_ascii || utf8::is_valid(&buffer[..length + PADDING], &mut self.scratch);
+        if is_valid { usize::MAX } else { first_invalid(&buffer[..length], 0) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -158,11 +183,16 @@ impl Frame<'_> {
         self,
         invalid: usize,
         visitor: &mut V,
-        scratch: &mut Vec<u8>,
+        workspace: &mut Workspace,
         seen: &mut Seen,
     ) {
+        let Workspace { survey, levels, key, validator, .. } = workspace;
+        let (text, end, dialect) = (survey.text(self.bytes), self.end, self.rules.dialect);
+        let fault = Fault { flaw: Flaw::CutOff, at: end };
         dispatch!(Level::new(), simd => {
-            let mut records = Records { scanner: Scanner::new(simd, self.bytes, self.end, self.rules.dialect, visitor, scratch), frame: self, invalid, seen };
+            let was_lenient = false;
+            let scanner = Scanner { simd, text, end, dialect, visitor, depth: 0, key, fault, was_lenient };
+            let mut records = Records { scanner, levels, validator, frame: self, invalid, seen };
             if self.rules.like_spark { records.first_value() } else { records.all_values() };
             records.seen.was_lenient |= records.scanner.was_lenient;
         });
@@ -171,6 +201,8 @@ impl Frame<'_> {
 
 struct Records<'a, S, V> {
     scanner: Scanner<'a, S, V>,
+    levels: &'a mut [Nesting; LEVELS],
+    validator: &'a mut Validator,
     frame: Frame<'a>,
     /// Where the next invalid UTF-8 is.
     invalid: usize,
@@ -183,7 +215,7 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
     fn skip_gap(&mut self, mut at: usize) -> usize {
         loop {
             at = self.scanner.skip_space(at);
-            if self.scanner.window::<3>(at) != BOM {
+            if self.scanner.text.window::<3>(at) != BOM {
                 return at;
             }
             at += BOM.len();
@@ -192,9 +224,9 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
 
     #[inline(always)]
     fn first_value(&mut self) {
-        let at = self.skip_gap(self.frame.start);
+        let mut at = self.skip_gap(self.frame.start);
         if at < self.frame.end
-            && let Err(fault) = self.record(at)
+            && let Err(fault) = self.record(&mut at, Resume::NewLine)
         {
             self.reject(at, fault);
         }
@@ -204,27 +236,27 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
     fn all_values(&mut self) {
         let Frame { bytes, end, start: mut at, mut resume, .. } = self.frame;
         loop {
-            let start = if bytes[at] == b'\n' && bytes[at + 1] == b'{' && resume != Resume::InArray
-            {
-                self.seen.breaks_between += 1;
-                resume = Resume::NewLine;
-                at + 1
-            } else {
-                self.pass_gap(at, &mut resume)
-            };
+            let mut start =
+                if bytes[at] == b'\n' && bytes[at + 1] == b'{' && resume != Resume::InArray {
+                    self.seen.breaks_between += 1;
+                    resume = Resume::NewLine;
+                    at + 1
+                } else {
+                    self.pass_gap(at, &mut resume)
+                };
             if start >= end && (resume != Resume::InArray || self.frame.goes_on) {
                 return;
             }
             self.seen.last_start = Some((start, resume));
-            let outcome = if resume == Resume::InArray {
-                self.record(start).and_then(|after| self.after_element(after))
+            let is_element = resume == Resume::InArray;
+            self.seen.top_level_values += u64::from(!is_element);
+            self.seen.shares_line |= resume == Resume::AfterValue;
+            let outcome = if !is_element && bytes[start] == b'[' {
+                Ok(self.open_array(start))
             } else {
-                self.seen.top_level_values += 1;
-                self.seen.shares_line |= resume == Resume::AfterValue;
-                if bytes[start] == b'[' {
-                    Ok(self.open_array(start))
-                } else {
-                    self.record(start).map(|after| (after, Resume::AfterValue))
+                match self.record(&mut start, resume) {
+                    Ok(after) if is_element => self.after_element(after),
+                    outcome => outcome.map(|after| (after, Resume::AfterValue)),
                 }
             };
             (at, resume) = match outcome {
@@ -270,9 +302,11 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         }
     }
 
+    /// Reads a record, and any that follow as long as they are wholly familiar. `last` moves from
+    /// the start of the first to that of the last.
     #[inline(always)]
-    fn record(&mut self, start: usize) -> Result<usize, Fault> {
-        let rules = self.frame.rules;
+    fn record(&mut self, last: &mut usize, resume: Resume) -> Result<usize, Fault> {
+        let (rules, start) = (self.frame.rules, *last);
         let is_object = self.frame.bytes[start] == b'{';
         if !is_object && !rules.like_spark {
             let end = self.validate(start)?;
@@ -283,15 +317,22 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
                 Err(Fault { flaw: Flaw::NotAnObject, at: start })
             };
         }
-        if rules.like_spark || rules.is_tolerant && !V::CAN_UNDO {
+        let is_read_twice = rules.like_spark || rules.is_tolerant && !V::CAN_UNDO;
+        if is_read_twice {
             self.validate(start)?;
         }
-        let room = MAX_DEPTH as u32;
-        let end = if is_object {
-            self.scanner.object(start, NodeId::ROOT, room)
-        } else {
-            self.scanner.any_value(start, NodeId::ROOT, room)
-        };
+        let is_element = resume == Resume::InArray;
+        let separator = Some(if is_element { b',' } else { b'\n' })
+            .filter(|_| !is_read_twice && self.invalid == usize::MAX);
+        let mut walk = Walk { separator, ..Walk::new(self.levels, start, MAX_DEPTH) };
+        let end = self.scanner.value(&mut walk);
+        if walk.passed > 0 {
+            let lines = if is_element { 0 } else { walk.passed };
+            self.seen.records += walk.passed;
+            self.seen.top_level_values += lines;
+            self.seen.breaks_between += lines;
+            *last = walk.record_start();
+        }
         let outcome = self.outcome(end.ok_or(self.scanner.fault));
         self.scanner.visitor.end_record(outcome.is_ok(), self.frame.bytes);
         self.seen.records += u64::from(outcome.is_ok());
@@ -312,12 +353,19 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
     #[inline(never)]
     fn validate(&mut self, start: usize) -> Result<usize, Fault> {
         let rules = self.frame.rules;
-        let mut validator = Validator::new(rules.refuses_non_finite);
-        let room = if rules.like_spark { SPARK_MAX_DEPTH } else { MAX_DEPTH as u32 };
-        let mut scanner = self.scanner.with(&mut validator);
-        let scanned = scanner.any_value(start, NodeId::ROOT, room).ok_or(scanner.fault);
+        self.validator.reset(rules.refuses_non_finite);
+        let room = if rules.like_spark { SPARK_MAX_DEPTH } else { MAX_DEPTH };
+        let mut scanner = self.scanner.with(self.validator);
+        let mut walk = Walk::new(self.levels, start, room);
+        let scanned = scanner
+            .simd
+            .vectorize(
+                #[inline(always)]
+                || scanner.value(&mut walk),
+            )
+            .ok_or(scanner.fault);
         match self.outcome(scanned) {
-            Ok(_) if !validator.accepts() => Err(Fault { flaw: Flaw::NotAnObject, at: start }),
+            Ok(_) if !self.validator.accepts() => Err(Fault { flaw: Flaw::NotAnObject, at: start }),
             Err(Fault { flaw: Flaw::TooDeep, at }) if rules.like_spark => {
                 Err(Fault { flaw: Flaw::TooDeepForSpark, at })
             }
@@ -360,15 +408,15 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         // The text is read again only as far as the fault, to find the field that it is in.
         let mut text = self.frame.bytes[start..fault.at.max(start)].to_vec();
         let end = text.len();
-        text.resize(end + super::PADDING, 0);
-        let mut tracker = PathTracker::default();
-        let Scanner { simd, dialect, .. } = self.scanner;
-        Scanner::new(simd, &text, end, dialect, &mut tracker, self.scanner.scratch).any_value(
-            0,
-            NodeId(0),
-            MAX_DEPTH as u32,
-        );
-        let malformed = Malformed { fault, start, path: tracker.0 };
+        text.resize(end + PADDING, 0);
+        let (mut tracker, mut survey) = (PathTracker::new(), Survey::default());
+        survey.take(&text, end);
+        let mut scanner =
+            Scanner { text: survey.text(&text), end, ..self.scanner.with(&mut tracker) };
+        let ended = scanner
+            .value(&mut Walk { node: NodeId::UNTRACKED, ..Walk::new(self.levels, 0, MAX_DEPTH) });
+        let depth = ended.map_or(scanner.depth, |_| 0);
+        let malformed = Malformed { fault, start, path: tracker.into_path(depth) };
         if is_fatal {
             self.seen.fatal = Some(malformed)
         } else {

@@ -1,151 +1,78 @@
-//! Strings and keys.
+//! The rarer forms of strings and keys, and their values.
 
 use std::borrow::Cow;
 
-use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
+use fearless_simd::Simd;
 
 use super::{Flaw, Scanner, Visitor};
 
-/// At the low half of its byte, each usual escape but `\"`. The others are checked one by one.
-const USUAL_ESCAPES: [u8; 16] = *b"\x01\0r\0t\0f\0\0\0\0\0\\\0n/";
 /// Jackson refuses a longer key, and Spark runs on it.
 const MAX_KEY_BYTES: usize = 50_000;
 
 impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
-    /// The length of a string in double quotes, if it is short and has no escape.
-    #[inline(always)]
-    fn plain_length(&self, open: usize) -> Option<usize> {
-        let block = u8x64::load_array_ref(self.simd, self.window(open + 1));
-        let quotes = block.simd_eq(b'"').to_bitmask();
-        let trouble = (block.simd_eq(b'\\') | block.simd_lt(b' ')).to_bitmask();
-        (quotes != 0 && trouble & (quotes ^ (quotes - 1)) == 0)
-            .then_some(quotes.trailing_zeros() as usize)
-    }
-
-    #[inline(always)]
-    pub(super) fn string(&mut self, open: usize) -> Option<usize> {
-        match self.plain_length(open) {
-            Some(length) => Some(open + length + 2),
-            None => self.long_string(open),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn plain_key_length(&self, at: usize) -> Option<usize> {
-        if self.bytes[at] != b'"' {
-            return None;
-        }
-        let block = self.vector(at + 1);
-        let stops = (block.simd_eq(b'"') | block.simd_eq(b'\\') | block.simd_lt(b' ')).to_bitmask();
-        let length = (stops as u32).trailing_zeros() as usize;
-        if self.bytes[at + 1 + length] == b'"' { Some(length) } else { self.plain_length(at) }
+    pub(super) fn opens_string(&mut self, at: usize) -> bool {
+        let is_single = self.text.bytes[at] == b'\'' && self.dialect.single_quotes;
+        self.was_lenient |= is_single;
+        is_single || self.text.bytes[at] == b'"'
     }
 
     /// Any string, in either kind of quotes.
-    #[inline(never)]
-    pub(super) fn long_string(&mut self, open: usize) -> Option<usize> {
-        self.simd.vectorize(
-            #[inline(always)]
-            move || {
-                let quote = self.bytes[open];
-                let table = u8x32::from_fn(self.simd, |lane| USUAL_ESCAPES[lane % 16]);
-                let table = table.combine(table);
-                let (mut at, mut escapes) = (open + 1, Escapes::default());
-                loop {
-                    let block = u8x64::load_array_ref(self.simd, self.window(at));
-                    let escaped = escapes.next(block.simd_eq(b'\\').to_bitmask());
-                    let quotes = block.simd_eq(quote).to_bitmask();
-                    let usual =
-                        table.swizzle_dyn_within_blocks(block & 0x0f).simd_eq(block).to_bitmask()
-                            | quotes;
-                    let ends = quotes & !escaped;
-                    let inside = ends.wrapping_sub(1) & !ends;
-                    let doubtful = (escaped & !usual | block.simd_lt(b' ').to_bitmask()) & inside;
-                    if doubtful != 0 {
-                        self.vet(at, doubtful, escaped)?;
-                    }
-                    if ends != 0 {
-                        return Some(at + ends.trailing_zeros() as usize + 1);
-                    }
-                    at += 64;
-                }
-            },
-        )
-    }
-
-    /// Looks at each control character and unusual escape of a block.
-    #[inline(always)]
-    fn vet(&mut self, block: usize, mut doubtful: u64, escaped: u64) -> Option<()> {
-        while doubtful != 0 {
-            let lane = doubtful.trailing_zeros();
-            let at = block + lane as usize;
-            doubtful &= doubtful - 1;
-            let (is_allowed, flaw) = match self.bytes[at] {
-                _ if at >= self.end => (false, Flaw::CutOff),
-                _ if escaped >> lane & 1 == 0 => {
-                    (self.dialect.control_characters, Flaw::ControlCharacter)
-                }
-                b'u' if self.window::<4>(at + 1).iter().all(u8::is_ascii_hexdigit) => continue,
-                b'b' | b'"' => continue,
-                b'u' => (false, Flaw::Escape),
-                b'\'' => (self.dialect.single_quotes || self.dialect.any_escape, Flaw::Escape),
-                _ => (self.dialect.any_escape, Flaw::Escape),
-            };
-            if !is_allowed {
-                return self.fail(flaw, at);
+    pub(super) fn odd_string(&mut self, open: usize) -> Option<usize> {
+        let (text, quote, mut at) = (self.text, self.text.bytes[open], open + 1);
+        loop {
+            if quote == b'"' {
+                at = text.next_string_stop(at);
+                // An escape is marked on the byte after its backslash.
+                at -= text.bytes[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2;
             }
-            self.was_lenient = true;
+            let (is_allowed, flaw, last) = match text.window::<6>(at) {
+                [first, ..] if *first == quote => return Some(at + 1),
+                [b'\\', b'u', digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {
+                    at += 6;
+                    continue;
+                }
+                [b'\\', b'u', ..] => (false, Flaw::Escape, at + 1),
+                [b'\\', escaped, ..] if *escaped == quote || b"\"\\/bfnrt".contains(escaped) => {
+                    at += 2;
+                    continue;
+                }
+                [b'\\', b'\'', ..] => {
+                    (self.dialect.single_quotes || self.dialect.any_escape, Flaw::Escape, at + 1)
+                }
+                [b'\\', ..] => (self.dialect.any_escape, Flaw::Escape, at + 1),
+                [b' '..=u8::MAX, ..] => {
+                    at += 1;
+                    continue;
+                }
+                _ => (self.dialect.control_characters, Flaw::ControlCharacter, at),
+            };
+            if !is_allowed || last >= self.end {
+                return self.fail(flaw, last);
+            }
+            (self.was_lenient, at) = (true, last + 1);
         }
-        Some(())
     }
 
-    /// Reads a key that is long, escaped or not in double quotes into `scratch`.
-    #[inline(never)]
-    pub(super) fn odd_key(&mut self, at: usize) -> Option<usize> {
-        self.scratch.clear();
-        let first = self.bytes[at];
-        self.was_lenient |= first != b'"';
-        if first == b'"' || first == b'\'' && self.dialect.single_quotes {
-            let end = self.long_string(at)?;
-            if !unescape_into(&self.bytes[at + 1..end - 1], self.scratch) {
+    /// Reads a key into `key`, and returns its end.
+    pub(super) fn any_key(&mut self, at: usize) -> Option<usize> {
+        self.key.clear();
+        if self.opens_string(at) {
+            let end = self.odd_string(at)?;
+            if !unescape_into(&self.text.bytes[at + 1..end - 1], self.key) {
                 return self.fail(Flaw::Escape, at);
             }
-            return if self.scratch.len() > MAX_KEY_BYTES {
+            return if self.key.len() > MAX_KEY_BYTES {
                 self.fail(Flaw::LongKey, at)
             } else {
                 Some(end)
             };
         }
+        self.was_lenient = true;
         let is_bare = |byte: &&u8| {
             self.dialect.bare_keys && (byte.is_ascii_alphanumeric() || b"_$@#+-*".contains(byte))
         };
-        self.scratch.extend(self.bytes[at..].iter().take_while(is_bare));
-        if self.scratch.is_empty() {
-            self.fail(Flaw::Key, at)
-        } else {
-            Some(at + self.scratch.len())
-        }
-    }
-}
-
-/// Finds the bytes that a backslash escapes, 64 at a time.
-#[derive(Default)]
-pub(crate) struct Escapes {
-    /// 1 if the next block opens with an escaped byte.
-    carry: u64,
-}
-
-impl Escapes {
-    #[inline(always)]
-    pub fn next(&mut self, backslashes: u64) -> u64 {
-        const EVEN: u64 = 0x5555_5555_5555_5555;
-        let backslashes = backslashes & !self.carry;
-        let after = backslashes << 1 | self.carry;
-        // Adding its first bit to a run that starts on an odd bit clears the run. What is left
-        // tells, for every run, whether the even bits or the odd bits are the escaped ones.
-        let (even_runs, overflowed) = backslashes.overflowing_add(backslashes & !EVEN & !after);
-        self.carry = u64::from(overflowed);
-        (EVEN ^ (even_runs << 1)) & after
+        self.key.extend(self.text.bytes[at..].iter().take_while(is_bare));
+        if self.key.is_empty() { self.fail(Flaw::Key, at) } else { Some(at + self.key.len()) }
     }
 }
 
@@ -167,6 +94,8 @@ fn unescape_into(mut text: &[u8], value: &mut Vec<u8>) -> bool {
         u16::from_str_radix(str::from_utf8(text.strip_prefix(b"\\u")?.get(..4)?).ok()?, 16).ok()
     };
     let mut is_whole = true;
+    let plain = text.iter().position(|byte| *byte == b'\\').unwrap_or(text.len());
+    value.extend_from_slice(text.split_off(..plain).unwrap_or_default());
     while let [first, rest @ ..] = text {
         if let Some(high) = unit(text) {
             let decoded = char::decode_utf16([high].into_iter().chain(unit(&text[6..])))

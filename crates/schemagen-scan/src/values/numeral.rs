@@ -6,9 +6,9 @@ use schemagen_core::Decimal;
 pub(crate) const NON_FINITE: [&[u8]; 6] =
     [b"NaN", b"Infinity", b"+Infinity", b"-Infinity", b"+INF", b"-INF"];
 /// Significant digits that a double is taken to hold: as many as printing one can give.
-pub(crate) const DOUBLE_DIGITS: u16 = 17;
+pub(crate) const DOUBLE_DIGITS: u8 = 17;
 /// An integer of this many digits is below 2^53.
-pub(crate) const SAFE_INTEGER_DIGITS: u16 = 15;
+pub(crate) const SAFE_INTEGER_DIGITS: u8 = 15;
 
 /// A finite number, as Java's `BigDecimal` reads it.
 #[derive(Debug, Clone, Copy)]
@@ -90,7 +90,7 @@ impl<'a> Numeral<'a> {
 
     fn is_past_2_53(self) -> bool {
         self.is_integer
-            && self.whole() > SAFE_INTEGER_DIGITS
+            && self.whole() > SAFE_INTEGER_DIGITS.into()
             && self.to_integer().is_none_or(|value| value.unsigned_abs() > 1 << 53)
     }
 

@@ -1,0 +1,157 @@
+//! One pass over a piece, 64 bytes at a time, that marks where strings and runs of digits can end.
+//!
+//! The grammar then finds the end of a token with one shift, where a vector comparison would make
+//! each token wait some twenty cycles for the one before. The marks hold in every dialect and after
+//! any fault, since none depends on what is inside a string and what is not.
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u8x64};
+
+use super::PADDING;
+
+/// At the low half of its byte, each usual escape but `\"`. The others are checked one by one.
+const USUAL_ESCAPES: [u8; 16] = *b"\x01\0r\0t\0f\0\0\0\0\0\\\0n/";
+
+/// A bit for each byte of a text.
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// Unescaped double quotes, control characters, and the letters of unusual escapes.
+    string_stops: Vec<[u8; 8]>,
+    non_digits: Vec<[u8; 8]>,
+    pub line_feeds: u64,
+    pub is_ascii: bool,
+}
+
+impl Survey {
+    /// `bytes` is the text and its padding.
+    pub fn take(&mut self, bytes: &[u8], length: usize) {
+        dispatch!(Level::new(), simd => self.mark(simd, &bytes[..length + PADDING]));
+    }
+
+    #[inline(always)]
+    fn mark<S: Simd>(&mut self, simd: S, bytes: &[u8]) {
+        let blocks = bytes.as_chunks().0;
+        self.string_stops.resize(blocks.len(), [0; 8]);
+        self.non_digits.resize(blocks.len(), [0; 8]);
+        let table = u8x32::from_fn(simd, |lane| USUAL_ESCAPES[lane % 16]);
+        let table = table.combine(table);
+        let (mut escapes, mut line_feeds, mut all) = (Escapes::default(), 0, u8x64::splat(simd, 0));
+        let marks = self.string_stops.iter_mut().zip(&mut self.non_digits);
+        for (block, (string_stops, non_digits)) in blocks.iter().zip(marks) {
+            let block = u8x64::load_array_ref(simd, block);
+            let escaped = escapes.next(block.simd_eq(b'\\').to_bitmask());
+            let quotes = block.simd_eq(b'"');
+            let usual = table.swizzle_dyn_within_blocks(block & 0x0f).simd_eq(block) | quotes;
+            let plain = (quotes | block.simd_lt(b' ')).to_bitmask();
+            *string_stops = (plain & !escaped | escaped & !usual.to_bitmask()).to_le_bytes();
+            *non_digits = (block - b'0').simd_gt(9).to_bitmask().to_le_bytes();
+            line_feeds += u64::from(block.simd_eq(b'\n').to_bitmask().count_ones());
+            all |= block;
+        }
+        (self.line_feeds, self.is_ascii) = (line_feeds, all.simd_lt(0x80).all_true());
+    }
+
+    /// Makes every token stop at a byte that has been replaced with NUL.
+    pub fn stop_at(&mut self, at: usize) {
+        self.string_stops[at / 64][at / 8 % 8] |= 1 << (at % 8);
+        self.non_digits[at / 64][at / 8 % 8] |= 1 << (at % 8);
+    }
+
+    pub(super) fn text<'a>(&'a self, bytes: &'a [u8]) -> Text<'a> {
+        let (string_stops, non_digits) =
+            (self.string_stops.as_flattened(), self.non_digits.as_flattened());
+        Text { bytes, string_stops, non_digits }
+    }
+}
+
+/// Padded bytes and their marks.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub bytes: &'a [u8],
+    string_stops: &'a [u8],
+    non_digits: &'a [u8],
+}
+
+impl<'a> Text<'a> {
+    /// How many of the marks from any place on can be had in one step.
+    pub const REACH: usize = 56;
+
+    /// Tells the compiler that there is padding, so that each later bounds check is one comparison.
+    #[inline(always)]
+    pub fn checked(self) -> Self {
+        assert!(self.bytes.len() >= 64 && self.string_stops.len() >= 8);
+        Self { non_digits: &self.non_digits[..self.string_stops.len()], ..self }
+    }
+
+    #[inline(always)]
+    pub fn window<const N: usize>(self, at: usize) -> &'a [u8; N] {
+        window::<64>(self.bytes, at).first_chunk().unwrap_or(const { &[0; N] })
+    }
+
+    #[inline(always)]
+    pub fn byte(self, at: usize) -> u8 {
+        self.window::<1>(at)[0]
+    }
+
+    #[inline(always)]
+    pub fn string_stops(self, at: usize) -> u64 {
+        u64::from_le_bytes(*window(self.string_stops, at / 8)) >> (at % 8)
+    }
+
+    #[inline(always)]
+    pub fn next_string_stop(self, mut at: usize) -> usize {
+        let mut stops = self.string_stops(at);
+        while stops == 0 {
+            std::hint::cold_path();
+            at += Self::REACH;
+            stops = self.string_stops(at);
+        }
+        at + stops.trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    pub fn skip_blanks<S: Simd>(self, simd: S, mut at: usize) -> usize {
+        loop {
+            match self.window(at) {
+                [b'!'..=u8::MAX] => return at,
+                b" " | b"\t" | b"\r" => at += 1,
+                b"\n" => {
+                    let indent = u8x32::load_array_ref(simd, self.window(at + 1)).simd_eq(b' ');
+                    at += 1 + indent.to_bitmask().trailing_ones() as usize;
+                }
+                _ => return at,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn non_digits(self, at: usize) -> u64 {
+        u64::from_le_bytes(*window(self.non_digits, at / 8)) >> (at % 8)
+    }
+}
+
+#[inline(always)]
+fn window<const N: usize>(bytes: &[u8], at: usize) -> &[u8; N] {
+    assert!(bytes.len() >= N && at <= bytes.len() - N, "no token runs into the padding");
+    bytes[at..].first_chunk().unwrap_or(const { &[0; N] })
+}
+
+/// Finds the bytes that a backslash escapes, 64 at a time.
+#[derive(Default)]
+pub(crate) struct Escapes {
+    /// 1 if the next block opens with an escaped byte.
+    carry: u64,
+}
+
+impl Escapes {
+    #[inline(always)]
+    pub fn next(&mut self, backslashes: u64) -> u64 {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        let backslashes = backslashes & !self.carry;
+        let after = backslashes << 1 | self.carry;
+        // Adding its first bit to a run that starts on an odd bit clears the run. What is left
+        // tells, for every run, whether the even bits or the odd bits are the escaped ones.
+        let (even_runs, overflowed) = backslashes.overflowing_add(backslashes & !EVEN & !after);
+        self.carry = u64::from(overflowed);
+        (EVEN ^ (even_runs << 1)) & after
+    }
+}
