@@ -83,7 +83,7 @@ fn containers() -> Vec<Exhibit> {
         exhibit([Box::new(Rc::new(Arc::new(Mutex::new(Some(1)))))], "INT"),
         exhibit([Cow::Borrowed("a")], "STRING NOT NULL"),
         exhibit([Ok(1), Err("no")], "STRUCT<Ok: INT, Err: STRING> NOT NULL"),
-        exhibit([1..5], "STRUCT<start: INT NOT NULL, end: INT NOT NULL> NOT NULL"),
+        exhibit([1..5, 2..3], "STRUCT<start: INT NOT NULL, end: INT NOT NULL> NOT NULL"),
     ]
 }
 

@@ -3,7 +3,7 @@
 use schemagen_core::{DataType, Engine, Field, Length, Path, Schema, Step};
 
 use crate::scanner::{Familiar, NodeId};
-use crate::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
+use crate::values::{DOUBLE_DIGITS, LONG_DIGITS, SAFE_INTEGER_DIGITS};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Holds {
@@ -128,7 +128,10 @@ fn familiar(data_type: &DataType, holds: Holds) -> Familiar {
         (Holds::Map | Holds::Struct, _) => Familiar { object: true, ..none },
         (_, DataType::Boolean) => Familiar { boolean: true, ..none },
         (_, DataType::String(text)) => Familiar { string: text.length == Length::Any, ..none },
-        (_, DataType::Float64) => up_to(SAFE_INTEGER_DIGITS.into(), double, double),
+        (_, DataType::Float64) => {
+            Familiar { integer: SAFE_INTEGER_DIGITS + 2, ..up_to(99, 99, double) }
+        }
+        (_, DataType::Int64) => up_to(LONG_DIGITS.into(), 0, 0),
         (_, DataType::Float32) => up_to(single, single, single),
         (_, DataType::Decimal(decimal)) => {
             up_to(decimal.whole_digits(), decimal.scale, decimal.precision)

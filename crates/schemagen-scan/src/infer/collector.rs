@@ -8,7 +8,7 @@ use super::shape::{MAX_KEYS, Node};
 use super::tally::{Tally, Traits};
 use crate::pool::{Job, Place};
 use crate::scanner::{Key, Kind, NodeId, Paths, Scalar, Span, Visitor, unescape};
-use crate::values::{DOUBLE_DIGITS, Moment, Numeral, SAFE_INTEGER_DIGITS};
+use crate::values::{DOUBLE_DIGITS, LONG_DIGITS, Moment, Numeral};
 
 /// More than the limit on fields, since a map's keys count here until it is known to be one.
 const MAX_NODES: usize = 3 * MAX_FIELDS;
@@ -107,7 +107,7 @@ impl Collector {
         tally
     }
 
-    fn odd_number(&mut self, node: NodeId, span: Span) {
+    fn measure_number(&mut self, node: NodeId, span: Span) {
         let prefers_decimal = self.prefers_decimal;
         let numeral = Numeral::parse(span.text);
         let is_integer = numeral.is_some_and(|numeral| numeral.is_integer);
@@ -120,11 +120,6 @@ impl Collector {
                 tally.spark_digits.add((precision - scale).max(0) as u16, scale as u16);
             }
             _ => tally.traits.add(Traits::SPARK_DOUBLE),
-        }
-        // Past this, an integer of up to 18 digits can change nothing: it is sure to fit 64 bits.
-        if is_integer && tally.traits.has(Traits::BEYOND_DOUBLE) {
-            self.paths[node].familiar.integer =
-                tally.digits.whole.min(i64::MAX.ilog10() as u16) as u8 + 1;
         }
     }
 
@@ -183,12 +178,12 @@ impl Visitor for Collector {
                 // Once a string is plain text, no later one can change the type.
                 self.paths[node].familiar.string = found == Traits::PLAIN_TEXT;
             }
-            Scalar::Integer { digits } if digits <= SAFE_INTEGER_DIGITS => {
-                self.count(node, Kind::Integer, span).digits.add(digits.into(), 0);
+            Scalar::Integer { digits: digits @ ..=LONG_DIGITS } => {
+                self.measure_number(node, span);
                 self.paths[node].familiar.integer = digits + 1;
             }
-            Scalar::Fraction { whole, scale }
-                if whole + scale <= DOUBLE_DIGITS && !self.prefers_decimal =>
+            Scalar::Fraction { whole, scale, digits: ..=DOUBLE_DIGITS }
+                if !self.prefers_decimal =>
             {
                 self.count(node, Kind::Float, span).digits.add(whole.into(), scale.into());
                 let familiar = &mut self.paths[node].familiar;
@@ -196,7 +191,7 @@ impl Visitor for Collector {
                 familiar.scale = familiar.scale.max(scale + 1);
                 familiar.total = DOUBLE_DIGITS + 1;
             }
-            _ => self.odd_number(node, span),
+            _ => self.measure_number(node, span),
         }
     }
 

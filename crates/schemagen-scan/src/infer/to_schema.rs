@@ -16,7 +16,7 @@ use crate::options::Mode;
 use crate::scanner::Kind;
 
 /// The digits that Spark gives a long beside a decimal.
-const LONG_DIGITS: u16 = 20;
+const SPARK_LONG_DIGITS: u16 = 20;
 
 pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
     let mut root = shape.root.clone();
@@ -178,7 +178,7 @@ fn decimal(digits: Digits) -> Option<DataType> {
 fn spark_decimal(tally: &Tally) -> Option<DataType> {
     let mut digits = tally.spark_digits;
     if tally.count(Kind::Integer) > tally.big_integers {
-        digits.add(LONG_DIGITS, 0);
+        digits.add(SPARK_LONG_DIGITS, 0);
     }
     decimal(digits)
 }

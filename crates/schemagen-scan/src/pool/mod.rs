@@ -19,8 +19,8 @@ use crate::scanner::{Rules, Visitor, Workspace, scan_piece};
 
 /// Small enough that a piece is still in the core's cache when it is scanned.
 const PIECE_BYTES: usize = 256 << 10;
-/// Spark's 1,000 levels of nesting, in a build without optimisation.
-const STACK_BYTES: usize = if cfg!(debug_assertions) { 256 << 20 } else { 8 << 20 };
+/// Without optimisation, the scanner's inlined loops have very large frames.
+const STACK_BYTES: usize = 16 << 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How far a scan has come.

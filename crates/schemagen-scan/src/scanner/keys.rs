@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
+use fearless_simd::{Simd, prelude::*, u8x16};
 use hashbrown::HashTable;
 
 use super::NodeId;
@@ -35,6 +36,12 @@ impl<'a> Key<'a> {
         let (text, mask) = (text.as_chunks().0, MASKS[32 - length..][..32].as_chunks().0);
         let half = |at: usize| u128::from_le_bytes(text[at]) & u128::from_le_bytes(mask[at]);
         Self { head: [half(0), half(1)], tail: &[], size: length as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_backslash<S: Simd>(self, simd: S) -> bool {
+        let [low, high] = self.head.map(|half| u8x16::load_array_ref(simd, &half.to_le_bytes()));
+        (low.simd_eq(b'\\') | high.simd_eq(b'\\')).any_true()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The grammar of JSON and of Spark's lenient dialects. It builds no values.
 //!
 //! A `survey` marks where tokens can end. A `walk` then passes all that its `paths` find familiar,
-//! and at its `stops` a [`Visitor`] hears of the rest. `records` starts a walk for each record.
+//! and at its `stops` a [`Visitor`] hears of the rest. A `piece` of input is cut into frames,
+//! and `records` starts a walk for each record of a frame.
 //!
 //! The text is followed by NUL bytes, which no token can hold, so that the hot paths never ask
 //! where it ends. A [`Scanner`]'s methods return `None` once they have set `fault`.
@@ -10,8 +11,11 @@ mod fault;
 mod keys;
 mod numbers;
 mod paths;
+mod piece;
 mod probes;
 mod records;
+mod recovery;
+mod rules;
 mod stops;
 mod strings;
 mod survey;
@@ -25,9 +29,8 @@ use fearless_simd::Simd;
 pub(crate) use fault::{Fault, Flaw};
 pub(crate) use keys::Key;
 pub(crate) use paths::{Familiar, NodeId, Paths};
-pub(crate) use records::{
-    Framing, Malformed, Resume, Rules, Seen, Workspace, last_record_start, scan_piece,
-};
+pub(crate) use piece::{Malformed, Resume, Seen, Workspace, last_record_start, scan_piece};
+pub(crate) use rules::{Dialect, Framing, Rules};
 pub(crate) use strings::unescape;
 pub(crate) use survey::Escapes;
 pub(crate) use visitor::{Kind, Scalar, Span, Visitor};
@@ -37,37 +40,6 @@ use self::survey::{Survey, Text};
 
 /// The NUL bytes that must follow the text.
 pub(crate) const PADDING: usize = 192;
-
-/// What is allowed beyond strict JSON.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Dialect {
-    pub comments: bool,
-    pub bare_keys: bool,
-    pub single_quotes: bool,
-    pub leading_zeros: bool,
-    pub non_finite: bool,
-    pub any_escape: bool,
-    pub control_characters: bool,
-}
-
-impl Dialect {
-    pub const STRICT: Self = Self {
-        comments: false,
-        bare_keys: false,
-        single_quotes: false,
-        leading_zeros: false,
-        non_finite: false,
-        any_escape: false,
-        control_characters: false,
-    };
-}
-
-impl Default for Dialect {
-    /// Spark's.
-    fn default() -> Self {
-        Self { single_quotes: true, non_finite: true, ..Self::STRICT }
-    }
-}
 
 struct Scanner<'a, S, V> {
     simd: S,

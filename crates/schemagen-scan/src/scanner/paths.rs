@@ -62,8 +62,8 @@ impl Familiar {
             Scalar::Boolean => self.boolean.then_some(Kind::Boolean),
             Scalar::String => self.string.then_some(Kind::String),
             Scalar::Integer { digits } => (digits < self.integer).then_some(Kind::Integer),
-            Scalar::Fraction { whole, scale } => {
-                (whole < self.whole && scale < self.scale && whole + scale < self.total)
+            Scalar::Fraction { whole, scale, digits } => {
+                (whole < self.whole && scale < self.scale && digits < self.total)
                     .then_some(Kind::Float)
             }
             Scalar::OtherNumber => None,

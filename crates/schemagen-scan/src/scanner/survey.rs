@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u8x64};
 
 use super::PADDING;
 
-/// At the low half of its byte, each usual escape but `\"`. The others are checked one by one.
+/// At the low half of its byte, each usual escape but `\"` and `\u`.
 const USUAL_ESCAPES: [u8; 16] = *b"\x01\0r\0t\0f\0\0\0\0\0\\\0n/";
 
 /// A bit for each byte of a text.
@@ -36,13 +36,20 @@ impl Survey {
         let table = table.combine(table);
         let (mut escapes, mut line_feeds, mut all) = (Escapes::default(), 0, u8x64::splat(simd, 0));
         let marks = self.string_stops.iter_mut().zip(&mut self.non_digits);
-        for (block, (string_stops, non_digits)) in blocks.iter().zip(marks) {
+        for (index, (block, (string_stops, non_digits))) in blocks.iter().zip(marks).enumerate() {
             let block = u8x64::load_array_ref(simd, block);
             let escaped = escapes.next(block.simd_eq(b'\\').to_bitmask());
             let quotes = block.simd_eq(b'"');
             let usual = table.swizzle_dyn_within_blocks(block & 0x0f).simd_eq(block) | quotes;
             let plain = (quotes | block.simd_lt(b' ')).to_bitmask();
-            *string_stops = (plain & !escaped | escaped & !usual.to_bitmask()).to_le_bytes();
+            let mut unusual = escaped & !usual.to_bitmask();
+            if unusual != 0
+                && let Some(ahead) = bytes[index * 64 + 4..].first_chunk()
+            {
+                std::hint::cold_path();
+                unusual &= !unicode_escapes(block, u8x64::load_array_ref(simd, ahead));
+            }
+            *string_stops = (plain & !escaped | unusual).to_le_bytes();
             *non_digits = (block - b'0').simd_gt(9).to_bitmask().to_le_bytes();
             line_feeds += u64::from(block.simd_eq(b'\n').to_bitmask().count_ones());
             all |= block;
@@ -61,6 +68,19 @@ impl Survey {
             (self.string_stops.as_flattened(), self.non_digits.as_flattened());
         Text { bytes, string_stops, non_digits }
     }
+}
+
+/// Each `u` with four hexadecimal digits after it. `ahead` starts four bytes after `block`.
+#[inline(always)]
+fn unicode_escapes<S: Simd>(block: u8x64<S>, ahead: u8x64<S>) -> u64 {
+    let digits = u128::from(hex_digits(block)) | u128::from(hex_digits(ahead)) << 4;
+    block.simd_eq(b'u').to_bitmask()
+        & (digits >> 1 & digits >> 2 & digits >> 3 & digits >> 4) as u64
+}
+
+#[inline(always)]
+fn hex_digits<S: Simd>(block: u8x64<S>) -> u64 {
+    ((block - b'0').simd_lt(10) | ((block | 0x20) - b'a').simd_lt(6)).to_bitmask()
 }
 
 /// Padded bytes and their marks.

@@ -1,8 +1,11 @@
 //! The usual forms of each token. `None` is no fault: it only says that something else stands here.
 
+use std::hint::cold_path;
+
 use fearless_simd::Simd;
 
 use super::{Key, Scalar, Text};
+use crate::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
 
 /// Gives `take` the scalar at `at` and its end. A callback, so that each kind gets its own code.
 #[inline(always)]
@@ -34,7 +37,7 @@ pub(super) fn plain_scalar<T>(
     }
 }
 
-/// A short number with no exponent, but not `-0`. It is measured, never converted.
+/// A short number, which is measured, never converted.
 #[inline(always)]
 fn plain_number<T>(
     bytes: &[u8; 34],
@@ -51,19 +54,50 @@ fn plain_number<T>(
     if u32::from(whole == 0) != zero {
         return None;
     }
-    let is_last = |end: u32| end < 32 && bytes[end as usize] | 0x20 != b'e';
-    if bytes[point as usize] == b'.' {
+    let is_exponent = |at: u32| bytes[at as usize] | 0x20 == b'e';
+    let (end, scale) = if bytes[point as usize] == b'.' {
         let end = (others & others.wrapping_sub(1)).trailing_zeros();
-        if is_last(end) && end > point + 1 {
-            return take(
-                Scalar::Fraction { whole: whole as u8, scale: (end - point - 1) as u8 },
-                end as usize,
-            );
-        }
-    } else if is_last(point) && sign & zero == 0 {
-        return take(Scalar::Integer { digits: whole as u8 }, point as usize);
+        (end, Some(end.wrapping_sub(point + 1)).filter(|scale| end < 32 && *scale > 0)?)
+    } else if point == 32 {
+        return None;
+    } else if is_exponent(point) {
+        (point, 0)
+    } else {
+        let is_plain = sign & zero == 0
+            && (whole <= SAFE_INTEGER_DIGITS.into() || bytes[sign as usize] != b'9');
+        return if is_plain {
+            take(Scalar::Integer { digits: whole as u8 }, point as usize)
+        } else {
+            None
+        };
+    };
+    let (mut whole, mut scale, mut digits, mut end) =
+        (whole as u8, scale as u8, (whole + scale) as u8, end as usize);
+    if is_exponent(end as u32) {
+        cold_path();
+        let (exponent, length) = plain_exponent(&bytes[end + 1..]).filter(|_| zero == 0)?;
+        (whole, scale) =
+            (whole.saturating_add_signed(exponent), scale.saturating_add_signed(-exponent));
+        end += 1 + length;
+    } else if digits > DOUBLE_DIGITS && zero == 1 {
+        cold_path();
+        let fraction = u64::from_le_bytes(*bytes[point as usize + 1..].first_chunk()?);
+        digits -= (fraction ^ u64::from_le_bytes([b'0'; 8])).trailing_zeros() as u8 / 8;
     }
-    None
+    take(Scalar::Fraction { whole, scale, digits }, end)
+}
+
+/// An exponent of one or two digits, and its length.
+#[inline(always)]
+fn plain_exponent(bytes: &[u8]) -> Option<(i8, usize)> {
+    let sign = usize::from(matches!(bytes.first(), Some(b'+' | b'-')));
+    let (value, digits) =
+        match bytes.get(sign..)?.first_chunk()?.map(|byte| byte.wrapping_sub(b'0')) {
+            [tens @ 0..10, ones @ 0..10, 10..=u8::MAX] => (tens * 10 + ones, 2),
+            [ones @ 0..10, 10..=u8::MAX, _] => (ones, 1),
+            _ => return None,
+        };
+    Some((if bytes[0] == b'-' { -(value as i8) } else { value as i8 }, sign + digits))
 }
 
 /// A short key in double quotes, perhaps after spaces, and the place after its colon.
@@ -81,7 +115,7 @@ pub(super) fn plain_key<S: Simd>(
     let mut value_at = at + length + 3;
     if after == b' ' {
         // A branch, which is predictable, and not a sum, which the value would have to wait for.
-        std::hint::cold_path();
+        cold_path();
         value_at = text.skip_blanks(simd, value_at);
     }
     (length < Key::HEAD).then_some((Key::raw(text.window(at + 1), length), value_at))

@@ -34,14 +34,16 @@ pub(crate) enum Scalar {
     Null,
     Boolean,
     String,
-    /// A short integer. `0` has no digits.
+    /// A short integer other than `-0`. `0` has no digits. Past 15 digits, the first is not a 9: so
+    /// one of 16 fits a double, and one of 19 a long.
     Integer {
         digits: u8,
     },
-    /// A short number with no exponent, and its digits before and after the point.
+    /// Another short number. It has at most so many digits before the point, after it, and that count.
     Fraction {
         whole: u8,
         scale: u8,
+        digits: u8,
     },
     /// Any other number, `NaN` and the infinities included.
     OtherNumber,

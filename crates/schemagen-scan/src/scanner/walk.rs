@@ -222,9 +222,17 @@ impl<S: Simd> Run<'_, S> {
                 return self.close_object(walk, nodes);
             } else {
                 let Some((key, value_at)) = plain_key(self.simd, self.text, walk.at + 1) else {
-                    return stop(Stop::Gap);
+                    if walk.at != start || self.text.byte(start + 1) != b'}' {
+                        return stop(Stop::Gap);
+                    }
+                    walk.at += 1;
+                    return self.close_object(walk, nodes);
                 };
                 if let Some(values) = nodes[parent.index()].map_values {
+                    // Half of a surrogate pair is a fault in a key, though not in a value.
+                    if key.has_backslash(self.simd) {
+                        return stop(Stop::Gap);
+                    }
                     (walk.node, walk.at) = (values, value_at);
                     return self.descend(walk, nodes);
                 }

@@ -4,4 +4,4 @@ mod moment;
 mod numeral;
 
 pub(crate) use moment::Moment;
-pub(crate) use numeral::{DOUBLE_DIGITS, NON_FINITE, Numeral, SAFE_INTEGER_DIGITS};
+pub(crate) use numeral::{DOUBLE_DIGITS, LONG_DIGITS, NON_FINITE, Numeral, SAFE_INTEGER_DIGITS};

@@ -10,6 +10,9 @@ pub(crate) const DOUBLE_DIGITS: u8 = 17;
 /// An integer of this many digits is below 2^53.
 pub(crate) const SAFE_INTEGER_DIGITS: u8 = 15;
 
+/// The digits of the largest long.
+pub(crate) const LONG_DIGITS: u8 = 19;
+
 /// A finite number, as Java's `BigDecimal` reads it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Numeral<'a> {
