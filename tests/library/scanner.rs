@@ -1,10 +1,10 @@
 //! Properties of the scanner: its grammar against serde_json's, and its independence of splits.
 
-use schemagen::scan::{Infer, Inference, Input, Shape};
+use schemagen::scan::{Check, Infer, Inference, Input, Shape};
 use schemagen_tests::random_json::{Layout, damaged, records};
 use serde_json::Value;
 
-use crate::{inferred, spelt, with_options};
+use crate::{columns, inferred, spelt, with_options};
 
 /// The schema with its report and statistics, or the error.
 fn outcome(infer: &Infer, data: &[u8]) -> String {
@@ -45,6 +45,44 @@ fn the_strict_dialect_is_serde_jsons() {
         accepted += u32::from(ours.is_ok());
     }
     assert!((1000..5000).contains(&accepted), "{accepted}");
+}
+
+/// A leading zero keeps a number off the path that only measures it.
+#[test]
+fn measuring_a_number_gives_what_reading_it_does() {
+    let infer = with_options(&[("allowNumericLeadingZeros", "true")]);
+    let check = Check { scan: infer.scan.clone(), engine: None };
+    let types = ["INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(12,4)"]
+        .map(|name| columns(&format!("a {name}")));
+    for seed in 0..1500 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut number = || {
+            let mut digits = |most| {
+                String::from_iter((0..random.usize(1..most)).map(|_| random.char('1'..='9')))
+            };
+            let (long, short, exponent) = (digits(22), digits(4), digits(3));
+            let forms = [
+                format!("{short}.{long}"),
+                format!("0.00{long}"),
+                format!("{short}.{short}e-{exponent}"),
+                format!("{short}E{exponent}"),
+                long,
+                short,
+            ];
+            random.choice(forms).unwrap()
+        };
+        let numbers = [number(), number(), number()];
+        let [measured, read] = ["", "0"].map(|zero| {
+            let data =
+                numbers.each_ref().map(|number| format!("{{\"a\":-{zero}{number}}}\n")).concat();
+            let problems = |schema| {
+                let findings = check.run(schema, [Input::text(&data)]).unwrap().findings;
+                Vec::from_iter(findings.iter().map(|finding| (finding.problem, finding.count)))
+            };
+            (inferred(&infer, &data).unwrap(), types.each_ref().map(problems))
+        });
+        assert_eq!(measured, read, "{numbers:?}");
+    }
 }
 
 #[test]
