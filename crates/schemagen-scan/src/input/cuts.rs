@@ -37,10 +37,8 @@ pub(super) fn bracket_cut(
     }
     let blocks = buffer[..length.next_multiple_of(64)].as_chunks().0;
     let brackets = dispatch!(Level::new(), simd => find_brackets(simd, blocks))?;
-    let net: i64 = brackets.iter().map(|block| block.net).sum();
-    let mut depth = i64::from(resume == Resume::InArray) + net;
-    for (index, block) in brackets.iter().enumerate().rev() {
-        let mut left = block.all;
+    let mut depth = i64::from(resume == Resume::InArray) + brackets.net;
+    for (index, mut left) in brackets.blocks.into_iter().rev() {
         while left != 0 {
             let lane = left.ilog2();
             left ^= 1 << lane;
@@ -63,20 +61,24 @@ pub(super) fn bracket_cut(
 }
 
 struct Brackets {
-    all: u64,
+    /// Each block that is not all inside a string: its index, and its brackets.
+    blocks: Vec<(usize, u64)>,
     /// How many more open than close.
     net: i64,
 }
 
 /// `None` if a string is in single quotes.
 #[inline(always)]
-fn find_brackets<S: Simd>(simd: S, blocks: &[[u8; 64]]) -> Option<Vec<Brackets>> {
-    let mut found = Vec::with_capacity(blocks.len());
+fn find_brackets<S: Simd>(simd: S, blocks: &[[u8; 64]]) -> Option<Brackets> {
+    let mut found = Brackets { blocks: Vec::with_capacity(blocks.len()), net: 0 };
     let (mut escapes, mut open_string, mut apostrophes) = (Escapes::default(), 0, 0);
-    for block in blocks {
+    for (index, block) in blocks.iter().enumerate() {
         let block = u8x64::load_array_ref(simd, block);
         let mut in_string =
             block.simd_eq(b'"').to_bitmask() & !escapes.next(block.simd_eq(b'\\').to_bitmask());
+        if in_string == 0 && open_string != 0 {
+            continue;
+        }
         for shift in [1, 2, 4, 8, 16, 32] {
             in_string ^= in_string << shift;
         }
@@ -89,10 +91,8 @@ fn find_brackets<S: Simd>(simd: S, blocks: &[[u8; 64]]) -> Option<Vec<Brackets>>
             folded.simd_eq(b'{').to_bitmask() & !in_string,
             folded.simd_eq(b'}').to_bitmask() & !in_string,
         );
-        found.push(Brackets {
-            all: opens | closes,
-            net: i64::from(opens.count_ones()) - i64::from(closes.count_ones()),
-        });
+        found.blocks.push((index, opens | closes));
+        found.net += i64::from(opens.count_ones()) - i64::from(closes.count_ones());
     }
     (apostrophes == 0).then_some(found)
 }

@@ -194,6 +194,13 @@ impl<'a> Splitter<'a> {
             Framing::Separator(separator) => at_line(
                 memchr::memmem::find_iter(text, separator).last().map(|at| at + separator.len()),
             ),
+            // No line of a valid array starts a top-level value.
+            Framing::Free
+                if self.resume == Resume::InArray
+                    && let Some(cut) = bracket_cut(buffer, filled, self.resume, rules) =>
+            {
+                Some(cut)
+            }
             Framing::Free => at_line(line_cut(text, rules))
                 .or_else(|| bracket_cut(buffer, filled, self.resume, rules))
                 .or_else(|| {
