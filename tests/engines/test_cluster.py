@@ -91,3 +91,9 @@ def test_a_retried_task_counts_once(spark, request, tmp_path):
     schema = schemagen.spark.infer(spark, flaky, options={"mode": "DROPMALFORMED"})
     assert (tmp_path / "failed").exists()
     assert schema.losses("spark")[0].what == "10 malformed records skipped"
+
+
+def test_the_layout_is_noted(spark, tmp_path):
+    (file := tmp_path / "pretty.json").write_text('{\n"a": 1\n}\n{\n"a": 2\n}\n')
+    (note,) = schemagen.spark.infer(spark, file).losses("spark")
+    assert note.why == "Spark needs one record a line"

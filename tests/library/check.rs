@@ -137,3 +137,38 @@ fn a_planted_value_is_found_at_its_line_whatever_the_threads() {
         assert_eq!(finding.path.to_string(), "a.b[]");
     }
 }
+
+#[test]
+fn spark_takes_partition_columns_from_folders_and_compression_from_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let leaf = folder.path().join("day=2024-03-01/hour=07");
+    std::fs::create_dir_all(&leaf).unwrap();
+    std::fs::write(leaf.join("a.json"), "{}").unwrap();
+    let problems = |text| {
+        let report = Check::default().run(&columns(text), [Input::path(folder.path())]).unwrap();
+        Vec::from_iter(
+            report.findings.iter().map(|found| format!("{} {}", found.path, found.problem.name())),
+        )
+    };
+    assert!(problems("day DATE NOT NULL, hour TINYINT NOT NULL").is_empty());
+    assert_eq!(problems("day INT, hour STRING"), ["day wrong-type"]);
+    std::fs::write(leaf.join("b.json.gz"), "{}").unwrap();
+    assert_eq!(problems("day DATE"), [" layout"]);
+}
+
+#[test]
+fn bigquery_refuses_milliseconds_for_a_timestamp() {
+    let check = Check { engine: Some(Engine::BigQuery), ..Check::default() };
+    let data = Input::text("{\"a\":1700000000}\n{\"a\":1700000000000}");
+    let findings = check.run(&columns("a TIMESTAMP"), [data]).unwrap().findings;
+    assert_eq!((findings[0].problem.name(), findings[0].count), ("overflow", 1));
+}
+
+#[test]
+fn a_base_grows_by_the_rules_of_the_engine_that_it_is_for() {
+    let base = schemagen::Schema::parse("id:INTEGER", None).ok();
+    for (engine, grown) in [(None, "id: BIGINT"), (Some(Engine::Spark), "id: DECIMAL(19,0)")] {
+        let infer = Infer { base: base.clone(), engine, ..Infer::default() };
+        assert_eq!(crate::spelt(&crate::inferred(&infer, r#"{"id":"5"}"#).unwrap()), grown);
+    }
+}

@@ -80,3 +80,12 @@ fn an_endless_schema_is_refused() {
     let error = Schema::from_reader(std::io::repeat(b' '), None).unwrap_err();
     assert!(error.message().contains("256 MiB"), "{error}");
 }
+
+#[test]
+fn too_many_fields_are_refused_before_they_are_built() {
+    let error = Schema::parse(&"a INT,".repeat(1_000_002), None).unwrap_err();
+    assert_eq!((error.kind(), error.column()), (ErrorKind::Limit, Some(6_000_003)));
+    // This is cut off too, which the parser would have said.
+    let error = Schema::parse(&format!("[{}", "{},".repeat(4_000_001)), None).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+}

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod damaged;
 mod derive;
+mod detection;
 mod infer;
 mod inputs;
 mod limits;

@@ -156,3 +156,24 @@ fn a_shape_from_another_version_is_refused() {
     let error = Shape::from_message(&message).unwrap_err();
     assert!(error.message().contains("install the same version everywhere"), "{error}");
 }
+
+#[test]
+fn common_slips_are_named() {
+    for (data, message) in [
+        (&b"[{},\n]"[..], "data:2:1: JSON allows no comma before a closing bracket"),
+        (br#"{"a":[1,]}"#, "data:1:9: field a[]: JSON allows no comma before a closing bracket"),
+        (br#"{"a":1,}"#, "data:1:8: field a: JSON allows no comma before a closing bracket"),
+        (
+            b"// note\n{}",
+            "data:1:1: JSON has no comments; to pass them, add --option allowComments=true",
+        ),
+        (br#"{"\ud83d":1}"#, "data:1:9: a key holds half of a surrogate pair"),
+        (b"{\"\\ud83d\xb3                         \":1}", "data:1:9: invalid UTF-8"),
+    ] {
+        for piece_bytes in [None, Some(1), Some(30)] {
+            let mut infer = Infer::default();
+            infer.scan.piece_bytes = piece_bytes;
+            assert_eq!(outcome(&infer, data), message);
+        }
+    }
+}

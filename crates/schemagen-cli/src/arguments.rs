@@ -64,7 +64,7 @@ pub enum Command {
         #[command(flatten)]
         verdict: Verdict,
     },
-    /// Write the narrowest schema that holds several, by default in the format of the first
+    /// Write the narrowest schema that holds several, by default for the first one's engine
     Merge {
         /// Schemas in any formats; the first one's order and descriptions are kept
         #[arg(required = true, value_name = "SCHEMA")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use schemagen::job::{Delivery, Job, Product, read_schema};
+use schemagen::job::{Delivery, Job, Product, read_schema, spare};
 use schemagen::scan::{Check, Infer, Input, Scan};
 use schemagen::{Format, InputFormat, Origin, Result, Schema, WriteOptions};
 
@@ -39,7 +39,9 @@ fn infer(arguments: InferArguments) -> Result<Status> {
         arguments;
     let base = base.map(|path| read_schema(&path, None)).transpose()?;
     let job = job(output, base.as_ref().map_or(Format::Spark, own_format));
-    let found = Infer { scan: scan(&data)?, like_spark, keep_order, required, dates, stats, base }
+    spare(&data.paths, job.output.as_deref())?;
+    let (scan, engine) = (scan(&data)?, job.to.engine());
+    let found = Infer { scan, like_spark, keep_order, required, dates, stats, base, engine }
         .run(inputs(&data))?;
     found.stats.iter().for_each(print::aside);
     deliver(&job, &job.render(found.schema, &data.paths)?)

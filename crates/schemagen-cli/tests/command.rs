@@ -153,3 +153,20 @@ fn a_full_disk_is_an_error() {
 fn completions_know_the_formats() {
     assert!(Folder::with(&[]).run("completions bash").stdout.contains("bigquery-ddl"));
 }
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::with(&[("t.json", TABLE)]);
+    for line in ["infer t.json -o ./t.json", "bq2spark t.json -o t.json"] {
+        let outcome = folder.run(line);
+        assert!(outcome.status == 2 && outcome.stderr.contains("is an input"), "{outcome:?}");
+        assert_eq!(folder.read("t.json").unwrap(), TABLE);
+    }
+}
+
+#[test]
+fn modules_get_names_that_can_be_imported() {
+    let folder = Folder::with(&[("in/2024/class.json", TABLE), ("in/a-b.json", TABLE)]);
+    assert_eq!(folder.run("bq2spark in --to pyspark -o out").status, 0);
+    assert!(folder.read("out/_2024/class_.py").and(folder.read("out/a_b.py")).is_some());
+}

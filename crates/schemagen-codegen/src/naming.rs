@@ -30,6 +30,13 @@ pub(crate) fn pascal_case(name: &str) -> String {
     or_prefixed(words(name).to_upper_camel_case(), "Record", "")
 }
 
+/// As close to a file's name as an `import` or a `mod` allows.
+pub(crate) fn module_name(stem: &str, is_keyword: impl Fn(&str) -> bool) -> String {
+    let name = stem.replace(|c: char| !c.is_alphanumeric(), "_");
+    let prefix = if name.starts_with(char::is_numeric) { "_" } else { "" };
+    format!("{prefix}{name}{}", if is_keyword(&name) { "_" } else { "" })
+}
+
 /// The name of one element of a list, where English makes that plain.
 pub(crate) fn singular(name: &str) -> String {
     let ends = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));

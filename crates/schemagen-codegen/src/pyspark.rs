@@ -40,16 +40,22 @@ pub fn generate(schema: &Schema, name: Option<&str>) -> Result<Written> {
     };
     module.variables.try_take(name);
     let root = module.struct_type(&fitted.fields, 0);
-    if !is_identifier(name)
-        || KEYWORDS.split(' ').any(|keyword| keyword == name)
-        || module.imports.contains(&name)
-    {
+    if !is_identifier(name) || is_keyword(name) || module.imports.contains(&name) {
         return Err(crate::bad_name(name, "a Python variable"));
     }
     module.define(name, &root);
     // As isort has them.
     module.imports.sort_by_key(|class| class.to_ascii_lowercase());
     Ok(Written { output: crate::render(&module)?, losses })
+}
+
+/// A name for a module that `import` takes.
+pub fn module_name(stem: &str) -> String {
+    crate::naming::module_name(stem, is_keyword)
+}
+
+fn is_keyword(name: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 
 /// Only Spark's JVM side knows nanosecond timestamps.

@@ -72,6 +72,11 @@ impl Model {
         namespace: Option<String>,
         derives: Vec<String>,
     ) -> PyResult<(Bound<'py, PyBytes>, Vec<LossGroup>)> {
+        let derives = derives
+            .iter()
+            .flat_map(|list| list.split(','))
+            .map(|name| name.trim().to_owned())
+            .collect();
         let options = WriteOptions { name, table: None, namespace, derives };
         let written =
             py.detach(|| format.parse::<Format>()?.write(&self.0, &options)).or_raise()?;

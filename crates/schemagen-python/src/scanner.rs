@@ -26,7 +26,7 @@ pub struct Scanner(Infer);
 #[pymethods]
 impl Scanner {
     #[new]
-    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None))]
+    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None))]
     #[allow(clippy::too_many_arguments, reason = "Python passes them by name")]
     fn new(
         options: Vec<(String, String)>,
@@ -37,11 +37,12 @@ impl Scanner {
         dates: bool,
         stats: bool,
         base: Option<&Model>,
+        engine: Option<&str>,
     ) -> PyResult<Self> {
         let mut scan = Scan { threads, ..Scan::default() };
         options.iter().try_for_each(|(key, value)| scan.options.set(key, value)).or_raise()?;
-        let base = base.map(|base| base.0.clone());
-        Ok(Self(Infer { scan, like_spark, keep_order, required, dates, stats, base }))
+        let (base, engine) = (base.map(|base| base.0.clone()), parse(engine)?);
+        Ok(Self(Infer { scan, like_spark, keep_order, required, dates, stats, base, engine }))
     }
 
     /// The schema, and the table of statistics if it was asked for.
@@ -51,16 +52,9 @@ impl Scanner {
     }
 
     /// The report as JSON, and the text of each finding.
-    fn check(
-        &self,
-        py: Python,
-        source: Source,
-        model: &Model,
-        engine: Option<&str>,
-    ) -> PyResult<(String, Vec<String>)> {
-        let engine = parse(engine)?;
+    fn check(&self, py: Python, source: Source, model: &Model) -> PyResult<(String, Vec<String>)> {
         let report = self.run(py, source, |infer, inputs| {
-            Check { scan: infer.scan, engine }.run(&model.0, inputs)
+            Check { scan: infer.scan, engine: infer.engine }.run(&model.0, inputs)
         })?;
         let texts = report
             .findings

@@ -87,6 +87,8 @@ impl ReaderOptions {
                 return refuse("lineSep cannot be empty".to_owned());
             }
             self.line_separator = Some(value.to_owned());
+        } else if (is("encoding") || is("charset")) && value.to_uppercase().starts_with("UTF-16") {
+            // The byte order mark tells us.
         } else if let Some((name, fixed)) = FIXED.into_iter().find(|(known, _)| is(known)) {
             if !fixed.eq_ignore_ascii_case(value) && fixed.strip_suffix(".0") != Some(value) {
                 return refuse(format!(

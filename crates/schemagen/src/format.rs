@@ -6,7 +6,7 @@ use std::str::FromStr;
 use schemagen_core::formats::{bigquery, spark};
 use schemagen_core::text::choose;
 
-use crate::{Error, ErrorKind, Result, Schema, Written};
+use crate::{Engine, Error, ErrorKind, Result, Schema, Written};
 
 /// A schema format, or a language to generate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +69,29 @@ impl Format {
     /// The usual extension of a file in this format.
     pub fn extension(self) -> &'static str {
         self.name_and_extension().1
+    }
+
+    /// The engine that loads data under a schema of this format.
+    pub fn engine(self) -> Option<Engine> {
+        match self {
+            Self::BigQuery | Self::BigQueryDdl => Some(Engine::BigQuery),
+            Self::Spark | Self::SparkDdl | Self::Tree | Self::PySpark | Self::CSharp => {
+                Some(Engine::Spark)
+            }
+            Self::Arrow | Self::ArrowJson | Self::Rust => None,
+        }
+    }
+
+    /// What to call a file or folder in this format, so that a module can be imported.
+    #[cfg(feature = "files")]
+    pub(crate) fn file_stem(self, stem: &str) -> String {
+        match self {
+            #[cfg(feature = "codegen")]
+            Self::Rust => schemagen_codegen::rust::module_name(stem),
+            #[cfg(feature = "codegen")]
+            Self::PySpark => schemagen_codegen::pyspark::module_name(stem),
+            _ => stem.to_owned(),
+        }
     }
 
     fn name_and_extension(self) -> (&'static str, &'static str) {

@@ -38,11 +38,21 @@ pub(super) const RESERVED_TYPES: [&str; 22] = [
     "Deserialize",
 ];
 
+/// These cannot be raw identifiers.
+const PATH_KEYWORDS: [&str; 3] = ["self", "super", "crate"];
+
+/// A name for a module that `mod` takes.
+pub fn module_name(stem: &str) -> String {
+    crate::naming::module_name(stem, |name| {
+        KEYWORDS.contains(&name) || PATH_KEYWORDS.contains(&name)
+    })
+}
+
 /// An identifier for each name of one struct. A name that is one already keeps it.
 pub(super) fn field_identifiers(names: &[&str]) -> Vec<Ident> {
     let mut scope = Scope::default();
     let wanted = names.iter().map(|name| match snake_case(name) {
-        word if ["self", "super", "crate"].contains(&&*word) => word + "_",
+        word if PATH_KEYWORDS.contains(&&*word) => word + "_",
         word => word,
     });
     let claimed: Vec<_> = wanted

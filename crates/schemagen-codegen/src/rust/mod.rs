@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use askama::Template;
 use schemagen_core::{Origin, Path, Result, Schema, Written};
 
+pub use self::identifiers::module_name;
 use self::types::{Crate, Helper};
 
 /// How to shape the structs.

@@ -83,7 +83,7 @@ fn read_text(bytes: &[u8], format: Option<InputFormat>) -> Result<Schema> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     match text
         .find(|c| c == '\0' || is_damaged && c == char::REPLACEMENT_CHARACTER)
-        .filter(|at| is_damaged || *at < 2)
+        .filter(|at| is_damaged || *at < 2 && !text.starts_with('`'))
     {
         Some(at) => {
             Err(Error::schema("this is not text in UTF-8, or in UTF-16 with a byte order mark")
@@ -114,12 +114,15 @@ pub fn decompressed<'a>(
     Ok((reader, format != niffler::send::compression::Format::No))
 }
 
+/// Whether a name ends as that of a gzip, zstd or bzip2 file does.
+pub fn is_named_compressed(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["gz", "zst", "bz2"].iter().any(|known| extension == *known))
+}
+
 /// A file's name without its extension, nor that of its compression: `orders` for `orders.json.gz`.
 pub fn stem(path: &Path) -> String {
-    let is_compressed = path
-        .extension()
-        .is_some_and(|extension| ["gz", "zst", "bz2"].iter().any(|known| extension == *known));
-    let path = if is_compressed { &path.with_extension("") } else { path };
+    let path = if is_named_compressed(path) { &path.with_extension("") } else { path };
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 

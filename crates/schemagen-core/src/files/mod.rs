@@ -5,5 +5,5 @@ mod output;
 
 #[cfg(feature = "compression")]
 pub use input::decompressed;
-pub use input::{files_under, is_hidden, peek, stem};
+pub use input::{files_under, is_hidden, is_named_compressed, peek, stem};
 pub use output::{is_current, write_if_changed};

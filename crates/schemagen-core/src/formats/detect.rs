@@ -8,6 +8,8 @@ use crate::limits::{MAX_SCHEMA_BYTES, too_large};
 use crate::sql::{Dialect, Parser};
 use crate::{Error, Result, Schema};
 
+type Reader = fn(&str) -> Result<Schema>;
+
 pub(super) fn read_text(text: &str, format: Option<InputFormat>) -> Result<Schema> {
     if text.len() as u64 > MAX_SCHEMA_BYTES {
         return Err(too_large());
@@ -23,12 +25,10 @@ pub(super) fn read_text(text: &str, format: Option<InputFormat>) -> Result<Schem
             read_json(text, format)
         }
         None => read_plain(text),
-        Some(InputFormat::BigQuery) if is_create_table(text) => bigquery::read_ddl(text),
-        Some(InputFormat::BigQuery) if is_inline(text) && !is_yaml(text) => {
-            bigquery::read_inline(text)
-        }
-        Some(InputFormat::BigQuery) => bigquery::read(&Document::yaml(text)?),
-        Some(InputFormat::BigQueryDdl) => bigquery::read_ddl(text),
+        Some(InputFormat::BigQuery) if create_table(text).is_some() => bigquery::read_ddl(text),
+        Some(InputFormat::BigQuery) if is_yaml(text) => bigquery::read(&Document::yaml(text)?),
+        Some(InputFormat::BigQuery) if is_inline(text) => bigquery::read_inline(text),
+        Some(InputFormat::BigQuery | InputFormat::BigQueryDdl) => bigquery::read_ddl(text),
         Some(InputFormat::Spark) if !is_tree(text) => spark::read_ddl(text),
         Some(InputFormat::SparkDdl) => spark::read_ddl(text),
         Some(InputFormat::Spark | InputFormat::Tree) => spark::read_tree(text),
@@ -78,45 +78,63 @@ fn json_format(root: &Value) -> Option<InputFormat> {
 }
 
 fn read_plain(text: &str) -> Result<Schema> {
-    if is_create_table(text) {
-        bigquery::read_ddl(text)
+    if let Some(rest) = create_table(text) {
+        if rest.has_spark_clause() {
+            spark::read_ddl(text)
+        } else {
+            either(text, bigquery::read_ddl, spark::read_ddl)
+        }
     } else if is_tree(text) {
         spark::read_tree(text)
     } else if is_yaml(text) {
         // A comment in Spark's DDL may hold any lines, so DDL that parses is DDL.
         spark::read_ddl(text).or_else(|_| bigquery::read(&Document::yaml(text)?))
     } else if is_inline(text) {
-        // PySpark also takes `a: long`. Where both dialects fit, BigQuery's types are the wider.
-        bigquery::read_inline(text).or_else(|error| spark::read_ddl(text).map_err(|_| error))
+        // PySpark's `a: int` has a space and small letters, and BigQuery's `a:INT64` has neither.
+        let is_pysparks = |typed: &str| {
+            typed.starts_with(' ') && typed.trim_start().starts_with(char::is_lowercase)
+        };
+        if text.split(':').skip(1).all(is_pysparks) {
+            either(text, spark::read_ddl, bigquery::read_inline)
+        } else {
+            either(text, bigquery::read_inline, spark::read_ddl)
+        }
     } else {
-        spark::read_ddl(text).map_err(|error| {
+        either(text, spark::read_ddl, bigquery::read_ddl).map_err(|error| {
             let mut start = Parser::new(text, Dialect::Spark);
             let opens_like_ddl = start.sees("STRUCT <")
                 || start.name(&crate::Trail::ROOT).is_ok() && !start.peek_word().is_empty();
-            if opens_like_ddl || start.sees(":") { error } else { unrecognised() }
+            if opens_like_ddl || start.sees(":") { error } else { unrecognised(text) }
         })
     }
 }
 
-fn unrecognised() -> Error {
+fn unrecognised(text: &str) -> Error {
     let names = InputFormat::ALL.map(InputFormat::name).join(", ");
-    Error::schema(format!("this is not a schema in any known format ({names})"))
+    let start = crate::text::shortened(text.trim_start().lines().next().unwrap_or_default(), 20);
+    Error::schema(format!(
+        "this is not a schema in any known format: none of {names} starts with `{start}`"
+    ))
 }
 
-fn is_create_table(text: &str) -> bool {
+/// Reads a text that two dialects share. If neither takes it, the one that got further says why.
+fn either(text: &str, likelier: Reader, other: Reader) -> Result<Schema> {
+    likelier(text).or_else(|first| {
+        let place = |error: &Error| (error.line(), error.column());
+        other(text).map_err(|second| if place(&second) > place(&first) { second } else { first })
+    })
+}
+
+/// What follows `CREATE TABLE`, if the text is such a statement.
+fn create_table(text: &str) -> Option<Parser<'_>> {
     let mut parser = Parser::new(text, Dialect::BigQuery);
-    parser.eat("CREATE")
-        && ["TABLE", "OR REPLACE", "TEMP", "TEMPORARY", "EXTERNAL"]
-            .iter()
-            .any(|next| parser.sees(next))
+    parser.eat_create_table().then_some(parser)
 }
 
 fn is_tree(text: &str) -> bool {
-    text.lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .take(3)
-        .any(|line| line == "root" || line.starts_with("|--"))
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).take(3).any(|line| {
+        line == "root" || line.trim_start_matches(['#', '/', '*', '-', ' ']).starts_with("|--")
+    })
 }
 
 fn is_yaml(text: &str) -> bool {

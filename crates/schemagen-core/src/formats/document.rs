@@ -5,12 +5,16 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::limits::{MAX_DEPTH, too_deep};
+use crate::limits::{MAX_DEPTH, MAX_FIELDS, too_deep, too_many_fields};
 use crate::text::line_and_column;
 use crate::{Error, Result, Trail};
 
 /// A level of a schema takes up to four of JSON, and metadata a few more.
 const MAX_JSON_DEPTH: usize = 4 * MAX_DEPTH + 20;
+
+/// Objects and commas in all. No format needs as many for a schema within the limit on fields.
+const MAX_OBJECTS: usize = 4 * MAX_FIELDS;
+const MAX_COMMAS: usize = 16 * MAX_FIELDS;
 
 pub(crate) const DATA_HINT: &str = "to get the schema of JSON data, use `schemagen infer`";
 
@@ -22,7 +26,7 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn json(text: &'a str) -> Result<Self> {
-        check_json_depth(text)?;
+        check_json_size(text)?;
         let mut reader = json_reader(text);
         let describe = |error: serde_json::Error| {
             let full = error.to_string();
@@ -44,8 +48,8 @@ impl<'a> Document<'a> {
 
     #[cfg(feature = "yaml")]
     pub fn yaml(text: &'a str) -> Result<Self> {
-        let root =
-            serde_saphyr::from_str_with_options(text, yaml_options(text)).map_err(|error| {
+        let super::yaml::Yaml(root) = serde_saphyr::from_str_with_options(text, yaml_options(text))
+            .map_err(|error| {
                 let invalid = match error.to_string() {
                     reason if reason.contains("Depth") || reason.contains("recursion limit") => {
                         too_deep()
@@ -131,7 +135,7 @@ impl<'a> Document<'a> {
 
 fn json_reader(text: &str) -> serde_json::Deserializer<serde_json::de::StrRead<'_>> {
     let mut reader = serde_json::Deserializer::from_str(text);
-    // serde_json's own limit is 43 levels of a Spark schema; `check_json_depth` guards the stack.
+    // serde_json's own limit is 43 levels of a Spark schema; `check_json_size` guards the stack.
     reader.disable_recursion_limit();
     reader
 }
@@ -154,14 +158,18 @@ fn yaml_options(text: &str) -> serde_saphyr::Options {
     }
 }
 
-fn check_json_depth(text: &str) -> Result<()> {
+/// Refuses what would take too much stack or memory to parse.
+fn check_json_size(text: &str) -> Result<()> {
+    let (mut objects, mut commas) = (0, 0);
     let (mut depth, mut in_string) = (0_usize, false);
     let mut bytes = text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
             b'\\' => drop(bytes.next()),
-            b'{' | b'[' if !in_string => depth += 1,
+            b'{' if !in_string => (depth, objects) = (depth + 1, objects + 1),
+            b'[' if !in_string => depth += 1,
+            b',' if !in_string => commas += 1,
             b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
@@ -169,7 +177,11 @@ fn check_json_depth(text: &str) -> Result<()> {
             return Err(too_deep().on_line(line_and_column(text, offset).0, None));
         }
     }
-    Ok(())
+    if objects > MAX_OBJECTS || commas > MAX_COMMAS {
+        Err(too_many_fields().with_hint(DATA_HINT))
+    } else {
+        Ok(())
+    }
 }
 
 enum Hop<'a> {

@@ -12,6 +12,8 @@ mod detect;
 mod document;
 mod json_out;
 mod marker;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::fmt;
 use std::str::FromStr;
@@ -28,7 +30,7 @@ pub enum InputFormat {
     BigQueryDdl,
     /// `StructType.json()`.
     Spark,
-    /// `StructType.toDDL`, or `struct<…>`.
+    /// `StructType.toDDL`, `struct<…>`, or Spark's `CREATE TABLE`.
     SparkDdl,
     /// What `printSchema()` prints.
     Tree,

@@ -10,6 +10,7 @@ impl Parser<'_> {
     pub fn column(&mut self, parent: &Trail) -> Result<Field> {
         let name = self.name(parent)?;
         let trail = &parent.field(&name);
+        self.count_field(trail)?;
         if self.dialect == Dialect::BigQuery {
             return self.bigquery_column(&name, trail);
         }

@@ -6,6 +6,7 @@
 mod bigquery_type;
 mod columns;
 mod print;
+mod table;
 mod tokens;
 mod types;
 
@@ -14,6 +15,7 @@ use std::str::FromStr;
 pub(crate) use bigquery_type::{BigQueryType, SQL_TYPE};
 pub(crate) use columns::{SPARK_DEFAULT, is_one_expression};
 pub(crate) use print::SparkColumns;
+pub(crate) use table::List;
 pub(crate) use tokens::Parser;
 
 use crate::{DataType, Error, Result, Trail};

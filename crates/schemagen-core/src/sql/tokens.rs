@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::Dialect;
+use crate::limits::{MAX_FIELDS, too_many_fields};
 use crate::text::{line_and_column, shortened, split_backticked};
 use crate::{Error, Result, Trail};
 
@@ -14,13 +15,20 @@ pub(crate) struct Parser<'a> {
     pub(super) dialect: Dialect,
     /// Where the last token ended.
     pub(super) token_end: usize,
+    fields: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        let mut parser = Self { text, rest: text, dialect, token_end: 0 };
+        let mut parser = Self { text, rest: text, dialect, token_end: 0, fields: 0 };
         parser.advance(0);
         parser
+    }
+
+    /// Counts a field, so that too many are refused before they fill the memory.
+    pub fn count_field(&mut self, trail: &Trail) -> Result<()> {
+        self.fields += 1;
+        if self.fields > MAX_FIELDS { Err(self.locate(too_many_fields(), trail)) } else { Ok(()) }
     }
 
     pub(super) fn offset(&self) -> usize {

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from ._native import Model
-from ._schema import Schema, is_path, model_of, overrides
+from ._schema import Schema, Types, is_path, model_of, overrides
 
 
 class Change(NamedTuple):
@@ -45,7 +44,7 @@ def diff(old: object, new: object, *, engine: str | None = None) -> Diff:
     return Diff(**found, changes=changes)
 
 
-def merge(*schemas: object, set: Mapping[str, str] | None = None) -> Schema:
+def merge(*schemas: object, set: Types | None = None) -> Schema:
     """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts."""
     named = [
         (str(schema) if is_path(schema) else f"schema {number}", model_of(schema))

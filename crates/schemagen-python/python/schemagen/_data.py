@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._errors import UsageError
 from ._native import Scanner
-from ._schema import Schema, model_of, overrides
+from ._schema import Schema, Types, model_of, overrides, read
 
 if TYPE_CHECKING:
     from ._native import Source
@@ -73,17 +73,21 @@ def infer(
     dates: bool = False,
     stats: bool = False,
     base: object = None,
-    set: Mapping[str, str] | None = None,
+    engine: str | None = None,
+    set: Types | None = None,
     options: Mapping[str, object] | None = None,
     threads: int | None = None,
 ) -> Schema:
     """Infers the schema of files, folders and globs, or of `records`: JSON strings or dicts.
 
-    The keywords are the flags of `schemagen infer`. `options` are Spark's reader options.
+    The keywords are the flags of `schemagen infer`. `options` are Spark's reader options, and
+    `engine` says whose rules `base` grows by.
     """
     source, reader = _source(paths, records, options)
     grown = None if base is None else model_of(base)
-    scanner = Scanner(reader, threads, like_spark, keep_order, required, dates, stats, grown)
+    scanner = Scanner(
+        reader, threads, like_spark, keep_order, required, dates, stats, grown, engine
+    )
     model, table = scanner.infer(source)
     return Schema(model.changed(None, overrides(set)) if set else model, table)
 
@@ -93,6 +97,8 @@ def check(
     *paths: Paths,
     records: Iterable[Any] | None = None,
     engine: str | None = None,
+    set: Types | None = None,
+    match: str | None = None,
     options: Mapping[str, object] | None = None,
     threads: int | None = None,
 ) -> Report:
@@ -100,7 +106,9 @@ def check(
     import json
 
     source, reader = _source(paths, records, options)
-    data, texts = Scanner(reader, threads).check(source, model_of(schema), engine)
+    # `match` says how Spark gets the table.
+    scanner = Scanner(reader, threads, engine=engine or ("spark" if match else None))
+    data, texts = scanner.check(source, model_of(read(schema, set=set, match=match)))
     report = json.loads(data)
     findings = [
         Finding(**{**found, "examples": [Example(**at) for at in found["examples"]]}, text=text)
@@ -118,7 +126,9 @@ def for_separated_records(options: list[tuple[str, str]]) -> list[tuple[str, str
 
 
 def listed(paths: Paths) -> list[str]:
-    several = [paths] if isinstance(paths, (str, os.PathLike)) else paths
+    several = [paths] if isinstance(paths, (str, os.PathLike)) else [*paths]
+    if not all(isinstance(path, (str, os.PathLike)) for path in several):
+        raise UsageError("these are not paths; data in memory goes in records=")
     return [os.fspath(path) for path in several]
 
 

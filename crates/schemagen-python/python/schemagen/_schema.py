@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 from ._errors import Loss, LossError, LossWarning, NoteWarning, UsageError
 from ._native import Model
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from pyspark.sql.types import StructType
 
     from ._native import LossGroup
+
+# Paths and their types: a mapping, or `PATH=TYPE` texts.
+Types = Union[Mapping[str, str], Sequence[str]]
 
 
 class Schema:
@@ -87,7 +90,7 @@ def read(
     source: object,
     format: str | None = None,
     *,
-    set: Mapping[str, str] | None = None,
+    set: Types | None = None,
     match: str | None = None,
 ) -> Schema:
     """Reads a schema in any format.
@@ -100,8 +103,10 @@ def read(
     return Schema(model.changed(match, overrides(set)) if set or match else model)
 
 
-def overrides(types: Mapping[str, str] | None) -> list[str]:
-    return [f"{path}={data_type}" for path, data_type in (types or {}).items()]
+def overrides(types: Types | None) -> list[str]:
+    if isinstance(types, Mapping):
+        return [f"{path}={data_type}" for path, data_type in types.items()]
+    return [types] if isinstance(types, str) else [*(types or ())]
 
 
 def model_of(source: Any, format: str | None = None) -> Model:

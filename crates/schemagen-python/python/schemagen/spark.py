@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ._data import RECORD_SEPARATOR, Paths, for_separated_records, listed, reader_options
 from ._errors import DataError, Error, UsageError
 from ._native import Model, Scanner
-from ._schema import Schema, model_of, overrides
+from ._schema import Schema, Types, model_of, overrides
 
 if TYPE_CHECKING:
     from pyarrow import RecordBatch
@@ -39,7 +39,7 @@ def infer(
     like_spark: bool = False,
     required: bool = False,
     dates: bool = False,
-    set: Mapping[str, str] | None = None,
+    set: Types | None = None,
     options: Mapping[str, object] | None = None,
 ) -> Schema:
     """Infers the schema of JSON at any paths that Spark reads, or in a DataFrame's column.

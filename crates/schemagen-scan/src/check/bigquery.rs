@@ -16,6 +16,9 @@ const NON_FINITE: [&str; 7] = ["nan", "inf", "+inf", "-inf", "infinity", "+infin
 /// The whole part of the largest bare BIGNUMERIC, which has part of a 77th digit.
 const BIGNUMERIC_BOUND: f64 = 5.789_604_461_865_809e38;
 
+/// The years 1 to 9999.
+const EPOCH_SECONDS: std::ops::Range<f64> = -62_135_596_800.0..253_402_300_800.0;
+
 pub(super) fn judge(column: &DataType, scalar: Scalar, token: &[u8]) -> Verdict {
     let is_string = scalar == Scalar::String;
     let text = if is_string { unescape(token) } else { token.into() };
@@ -31,9 +34,9 @@ pub(super) fn judge(column: &DataType, scalar: Scalar, token: &[u8]) -> Verdict 
             Numeral::parse(&text).map_or(WRONG_TYPE, |numeral| judge_number(column, numeral))
         }
         DataType::Timestamp { zone: Some(_), .. }
-            if !is_string && Numeral::parse(&text).is_some() =>
+            if !is_string && let Some(seconds) = Numeral::parse(&text) =>
         {
-            None
+            TOO_LARGE.filter(|_| !EPOCH_SECONDS.contains(&seconds.to_double()))
         }
         _ if !is_string => WRONG_TYPE,
         DataType::String(string) => over(string.length.limit(), bytecount::num_chars(&text) as u64),

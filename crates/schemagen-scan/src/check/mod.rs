@@ -40,7 +40,7 @@ impl Check {
     ) -> Result<Report> {
         let engine = self.engine.unwrap_or(schema.origin.engine());
         let bare = Schema::with_origin(schema.origin, schema.fields.clone());
-        let fitted = match engine {
+        let mut fitted = match engine {
             Engine::Spark => formats::spark::fit(&bare)?,
             Engine::BigQuery => formats::bigquery::fit(&bare)?,
         };
@@ -55,11 +55,15 @@ impl Check {
             like_spark: false,
             refuses_non_finite: false,
         };
+        let mut partitions = Partitions::default();
+        let sources = expand(inputs, &mut partitions)?;
+        let misfits = if engine == Engine::Spark {
+            spark::take_partitions(&mut fitted, &partitions)
+        } else {
+            Vec::new()
+        };
         let columns = Columns::new(&fitted, engine);
-        let (checkers, ledger) =
-            self.scan.run(expand(inputs, &mut Partitions::default())?, &rules, || {
-                Checker::new(&columns)
-            })?;
+        let (checkers, ledger) = self.scan.run(sources, &rules, || Checker::new(&columns))?;
         if ledger.records + ledger.malformed_count == 0 {
             let error = schemagen_core::Error::new(
                 schemagen_core::ErrorKind::Data,
@@ -72,7 +76,7 @@ impl Check {
         let mut report = Report {
             engine,
             records: ledger.records + ledger.malformed_count,
-            findings: Vec::new(),
+            findings: misfits,
             notes: Vec::new(),
         };
         report.add_obstacles(&fitted, &ledger);

@@ -1,8 +1,9 @@
 //! What Spark's JSON reader does with a scalar under each type.
 
-use schemagen_core::DataType;
+use schemagen_core::{DataType, Path, Schema, Step};
 
-use super::{Effect, Problem, Verdict, base64_length};
+use super::{Effect, Finding, Problem, Verdict, base64_length};
+use crate::input::Partitions;
 use crate::scanner::{Scalar, unescape};
 use crate::values::{Moment, NON_FINITE, Numeral};
 
@@ -27,6 +28,39 @@ pub(super) fn judge(column: &DataType, scalar: Scalar, token: &[u8]) -> Verdict 
         }
         _ => WRONG_TYPE,
     }
+}
+
+/// Spark fills these columns from the names of folders, so the rows need not have them.
+/// Returns a finding for each column that cannot hold a folder's value.
+pub(super) fn take_partitions(schema: &mut Schema, partitions: &Partitions) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for field in &mut schema.fields {
+        let is_named = |name: &str| name.eq_ignore_ascii_case(&field.name);
+        if !partitions.columns.iter().any(|column| is_named(&column.name)) {
+            continue;
+        }
+        let fits = |value: &str| match &field.data_type {
+            DataType::String(_) | DataType::Binary(_) => true,
+            DataType::Boolean => {
+                ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(value))
+            }
+            other => {
+                judge_string(other, value.as_bytes()).is_none()
+                    || judge(other, Scalar::OtherNumber, value.as_bytes()).is_none()
+            }
+        };
+        let mut misfits =
+            partitions.values.iter().filter(|(key, value)| is_named(key) && !fits(value));
+        if let Some((key, value)) = misfits.next() {
+            let detail =
+                format!("the schema says {}, and a folder is {key}={value}", field.data_type);
+            let (path, count) =
+                (Path::ROOT.join(Step::Field(field.name.clone())), 1 + misfits.count() as u64);
+            findings.push(Finding::new(path, Problem::WrongType, Effect::FailsLoad, count, detail));
+        }
+        field.nullable = true;
+    }
+    findings
 }
 
 fn judge_number(column: &DataType, numeral: Numeral) -> Verdict {

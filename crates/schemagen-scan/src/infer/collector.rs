@@ -64,7 +64,7 @@ impl Collector {
     }
 
     fn is_full(&self) -> bool {
-        self.slots.len() >= MAX_NODES
+        self.slots.len() >= MAX_NODES || self.slots[NodeId::ROOT.index()].members.len() > MAX_FIELDS
     }
 
     /// Takes a path and all under it out of the arena.

@@ -23,7 +23,7 @@ impl Infer {
         let copies = inputs.into_iter().map(|input| input.twice(&mut spool).map(<(_, _)>::from));
         let (to_infer, to_check): (Vec<_>, Vec<_>) = copies.collect::<Result<_>>()?;
         let found = self.infer_afresh(to_infer)?;
-        let report = Check { scan: self.scan.clone(), engine: None }.run(base, to_check)?;
+        let report = Check { scan: self.scan.clone(), engine: self.engine }.run(base, to_check)?;
         let mut grown = base.clone();
         let mut relaxed = HashSet::new();
         for finding in report.findings {

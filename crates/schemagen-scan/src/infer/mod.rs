@@ -37,6 +37,8 @@ pub struct Infer {
     pub stats: bool,
     /// Grow this schema, changing only what the data forces.
     pub base: Option<Schema>,
+    /// Whose rules say what the data forces. `None` is the base's own engine, or else Spark.
+    pub engine: Option<Engine>,
 }
 
 /// What inference found.
@@ -68,7 +70,15 @@ impl Infer {
             .schema_of(&shape)
             .map_err(|error| ledger.only_name().into_iter().fold(error, Error::in_file))?;
         schema.storage.partitions = partitions.columns;
-        self.note_layout(&mut schema, &ledger, partitions.has_plain_folders);
+        if partitions.has_plain_folders {
+            let note = Loss::new(
+                LossKind::Data,
+                Path::ROOT,
+                "files are in nested folders",
+                "Spark needs the reader option recursiveFileLookup=true",
+            );
+            schema.storage.notes.push((Engine::Spark, note));
+        }
         let stats = self.stats.then(|| Stats::new(&shape, &schema, &ledger));
         Ok(Inference { schema, records: ledger.records, stats })
     }
@@ -91,6 +101,12 @@ impl Infer {
             ));
         }
         let mut schema = to_schema::to_schema(shape, self)?;
+        for engine in [Engine::Spark, Engine::BigQuery] {
+            schema
+                .storage
+                .notes
+                .extend(shape.layout.needs(engine).into_iter().map(|need| (engine, need.note)));
+        }
         if let Some((_, first)) = &shape.first_malformed {
             let what = format!("{} skipped", counted(shape.malformed, "malformed record"));
             schema.losses.push(Loss::new(
@@ -130,6 +146,7 @@ impl Infer {
         };
         let (collectors, ledger) = self.scan.run(sources, &rules, || Collector::new(self))?;
         let mut shape = Shape {
+            layout: ledger.layout,
             malformed: ledger.malformed_count,
             has_maps: !self.like_spark,
             ..Shape::default()
@@ -141,23 +158,5 @@ impl Infer {
             Some((bad.place, format!("{}: {}", ledger.locate(bad.place)?, bad.flaw.message())))
         });
         Ok((shape, ledger))
-    }
-
-    fn note_layout(&self, schema: &mut Schema, ledger: &Ledger, has_plain_folders: bool) {
-        for engine in [Engine::Spark, Engine::BigQuery] {
-            schema
-                .storage
-                .notes
-                .extend(ledger.layout.needs(engine).into_iter().map(|need| (engine, need.note)));
-        }
-        if has_plain_folders {
-            let note = Loss::new(
-                LossKind::Data,
-                Path::ROOT,
-                "files are in nested folders",
-                "Spark needs the reader option recursiveFileLookup=true",
-            );
-            schema.storage.notes.push((Engine::Spark, note));
-        }
     }
 }

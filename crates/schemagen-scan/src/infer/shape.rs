@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::tally::Tally;
-use crate::pool::Place;
+use crate::pool::{Layout, Place};
 use crate::scanner::Kind;
 
 /// An object with more distinct keys than this is a map, so that memory stays bounded.
@@ -14,6 +14,7 @@ pub(super) const MAX_KEYS: usize = 10_000;
 #[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shape {
     pub(super) root: Node,
+    pub(super) layout: Layout,
     pub(super) malformed: u64,
     pub(super) first_malformed: Option<(Place, String)>,
     /// Whether objects may become maps. Spark infers none.
@@ -35,6 +36,7 @@ impl Shape {
     pub fn merge(&mut self, mut other: Self, order: u32) {
         other.root.move_to(order);
         self.has_maps |= other.has_maps;
+        self.layout.merge(other.layout);
         self.root.merge_root(other.root, self.has_maps);
         self.malformed += other.malformed;
         let moved = other.first_malformed.map(|(place, text)| (place.within(order), text));

@@ -1,5 +1,6 @@
 //! The columns that Spark makes of `key=value` folders.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use schemagen_core::compare::join_or_json;
@@ -10,6 +11,8 @@ use crate::values::{Moment, Numeral};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Partitions {
     pub columns: Vec<Field>,
+    /// Each key with each of its values.
+    pub values: BTreeSet<(String, String)>,
     /// Some file is in a folder that Spark does not enter by default.
     pub has_plain_folders: bool,
 }
@@ -25,6 +28,9 @@ impl Partitions {
             };
             let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
             let (key, data_type) = (decode(key), type_of(&decode(value)));
+            if data_type != DataType::Null {
+                self.values.insert((key.to_string(), decode(value).into_owned()));
+            }
             match self.columns.iter_mut().find(|column| column.name.eq_ignore_ascii_case(&key)) {
                 Some(column) => column.data_type = join(&column.data_type, &data_type),
                 None => self.columns.push(Field::new(key, data_type)),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use schemagen_core::files::peek;
+use schemagen_core::files::{is_hidden, is_named_compressed, peek};
 use schemagen_core::{Error, ErrorKind, Result};
 
 use super::Content;
@@ -45,6 +45,8 @@ pub(crate) struct Splitter<'a> {
     resume: Resume,
     is_done: bool,
     pub is_utf16: bool,
+    /// It is a file that Spark, which goes by its name, would skip or misread.
+    pub is_misnamed: bool,
     progress: &'a AtomicU64,
 }
 
@@ -59,14 +61,20 @@ impl<'a> Splitter<'a> {
             resume: Resume::NewLine,
             is_done: false,
             is_utf16: false,
+            is_misnamed: false,
             progress,
         };
         match content {
             Content::Reader(reader) => drop(splitter.decode(reader)?),
             Content::Path(path) => {
-                let file = Arc::new(File::open(path)?);
+                let file = Arc::new(File::open(&path)?);
                 let metadata = file.metadata()?;
-                let is_plain = splitter.decode(Box::new(Arc::clone(&file)))?;
+                let is_compressed = splitter.decode(Box::new(Arc::clone(&file)))?;
+                let is_plain = !is_compressed && !splitter.is_utf16;
+                let is_skipped = path.file_name().is_some_and(is_hidden);
+                splitter.is_misnamed = metadata.is_file()
+                    && path.extension().is_some()
+                    && (is_skipped || is_compressed != is_named_compressed(&path));
                 splitter.seekable = (is_plain && metadata.is_file() && metadata.len() > 0)
                     .then_some((file, metadata.len()));
             }
@@ -80,7 +88,7 @@ impl<'a> Splitter<'a> {
         Ok(splitter)
     }
 
-    /// Makes `reader` give UTF-8, and returns whether it did already.
+    /// Makes `reader` give UTF-8, and returns whether it was compressed.
     fn decode(&mut self, reader: Box<dyn Read + Send + 'a>) -> Result<bool> {
         let reader = Counted(reader, self.progress);
         #[cfg(feature = "compression")]
@@ -94,13 +102,16 @@ impl<'a> Splitter<'a> {
                 "this is not JSON; `schemagen convert` reads the schema of Parquet and Arrow",
             ));
         }
+        if start.starts_with(b"PK\x03\x04") {
+            return Err(Error::new(ErrorKind::Data, "this is a zip archive; unpack it first"));
+        }
         self.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         self.reader = if self.is_utf16 {
             Box::new(encoding_rs_io::DecodeReaderBytes::new(reader))
         } else {
             Box::new(reader)
         };
-        Ok(!is_compressed && !self.is_utf16)
+        Ok(is_compressed)
     }
 
     /// The next piece of about `size` bytes. On an error, `buffer[..filled]` is what came before it.

@@ -2,19 +2,21 @@
 
 use schemagen_core::{Engine, Loss, LossKind, Path};
 
-use crate::scanner::{Framing, Rules, Seen};
+use crate::input::Splitter;
+use crate::scanner::Seen;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Layout {
-    /// The top-level values of each input.
-    values: Vec<u64>,
-    is_free: bool,
+    /// Some file has more than one top-level value.
+    has_several_values: bool,
     spans_lines: bool,
     shares_line: bool,
     has_array: bool,
     has_null: bool,
     is_lenient: bool,
     is_utf16: bool,
+    is_misnamed: bool,
 }
 
 /// Something to know before an engine reads the data.
@@ -25,25 +27,37 @@ pub(crate) struct Need {
 }
 
 impl Layout {
-    pub(super) fn new(inputs: usize, rules: &Rules) -> Self {
-        Self { values: vec![0; inputs], is_free: rules.framing == Framing::Free, ..Self::default() }
+    pub(super) fn note_file(&mut self, splitter: &Splitter) {
+        self.is_utf16 |= splitter.is_utf16;
+        self.is_misnamed |= splitter.is_misnamed;
     }
 
-    pub(super) fn note_encoding(&mut self, is_utf16: bool) {
-        self.is_utf16 |= is_utf16;
+    /// `values` counts the top-level values of the piece's file so far.
+    pub(super) fn note_piece(&mut self, seen: &Seen, values: u64, is_free: bool) {
+        self.merge(Self {
+            has_several_values: values > 1,
+            spans_lines: is_free && seen.line_feeds > seen.breaks_between,
+            shares_line: seen.shares_line,
+            has_array: seen.has_array,
+            has_null: seen.has_null,
+            is_lenient: seen.was_lenient,
+            ..Self::default()
+        });
     }
 
-    pub(super) fn add(&mut self, source: u32, seen: &Seen, lines: u64) {
-        self.values[source as usize] += seen.top_level_values;
-        self.spans_lines |= self.is_free && lines > seen.breaks_between;
-        self.shares_line |= seen.shares_line;
-        self.has_array |= seen.has_array;
-        self.has_null |= seen.has_null;
-        self.is_lenient |= seen.was_lenient;
+    pub fn merge(&mut self, other: Self) {
+        self.has_several_values |= other.has_several_values;
+        self.spans_lines |= other.spans_lines;
+        self.shares_line |= other.shares_line;
+        self.has_array |= other.has_array;
+        self.has_null |= other.has_null;
+        self.is_lenient |= other.is_lenient;
+        self.is_utf16 |= other.is_utf16;
+        self.is_misnamed |= other.is_misnamed;
     }
 
     pub fn needs(&self, engine: Engine) -> Vec<Need> {
-        let is_one_value_a_file = self.values.iter().all(|values| *values <= 1);
+        let is_one_value_a_file = !self.has_several_values;
         let (spans, shares) = ("records span several lines", "several values share a line");
         let needs: &[(bool, &str, &str, bool)] = match engine {
             Engine::Spark => &[
@@ -66,6 +80,12 @@ impl Layout {
                     true,
                 ),
                 (self.has_null, "a record is null", "Spark calls it malformed", true),
+                (
+                    self.is_misnamed,
+                    "a file's name misleads Spark",
+                    "it skips names that start with `_` or `.`, and knows compression only by extension",
+                    true,
+                ),
                 (
                     self.is_utf16,
                     "the data is UTF-16",

@@ -148,6 +148,9 @@ pub(crate) struct Ledger {
     names: Vec<String>,
     /// For each input that is a part of a file, that file.
     whole_files: Vec<Option<PathBuf>>,
+    /// The top-level values of each input.
+    values: Vec<u64>,
+    is_free: bool,
     line_end: u8,
     /// By their starts: the extent of each piece and, once closed, of all before it in its input.
     pieces: BTreeMap<Place, Extent>,
@@ -170,7 +173,9 @@ impl Ledger {
             pieces: BTreeMap::new(),
             marks: BTreeMap::new(),
             failure: None,
-            layout: Layout::new(sources.len(), rules),
+            values: vec![0; sources.len()],
+            is_free: rules.framing == Framing::Free,
+            layout: Layout::default(),
             records: 0,
             malformed_count: 0,
             malformed: Vec::new(),
@@ -181,7 +186,9 @@ impl Ledger {
         self.pieces.insert(entry.start, entry.extent);
         self.marks
             .extend(entry.marks.into_iter().map(|(place, extent)| (place, (entry.start, extent))));
-        self.layout.add(entry.start.source, &entry.seen, entry.extent.lines);
+        let values = &mut self.values[entry.start.source as usize];
+        *values += entry.seen.top_level_values;
+        self.layout.note_piece(&entry.seen, *values, self.is_free);
         self.records += entry.seen.records;
         self.malformed_count += entry.seen.malformed_count;
         self.malformed.extend(entry.malformed);

@@ -163,7 +163,7 @@ impl<'a> Pool<'a> {
             }
             match Splitter::open(content, self.progress) {
                 Ok(splitter) => {
-                    lock(&self.ledger).layout.note_encoding(splitter.is_utf16);
+                    lock(&self.ledger).layout.note_file(&splitter);
                     let shared = (source, Arc::new(Mutex::new(splitter)));
                     lock(&self.open).push(shared.clone());
                     return Some(shared);

@@ -76,8 +76,14 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
 
     #[cold]
     fn fail<T>(&mut self, flaw: Flaw, at: usize) -> Option<T> {
-        self.fault =
-            Fault { flaw: if at >= self.end { Flaw::CutOff } else { flaw }, at: at.min(self.end) };
+        let flaw = match self.text.bytes.get(at..self.end).unwrap_or_default() {
+            [] => Flaw::CutOff,
+            [b'/', b'/' | b'*', ..] if !self.dialect.comments && flaw != Flaw::Number => {
+                Flaw::Comment
+            }
+            _ => flaw,
+        };
+        self.fault = Fault { flaw, at: at.min(self.end) };
         None
     }
 

@@ -66,6 +66,8 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
             self.seen.shares_line |= resume == Resume::AfterValue;
             let outcome = if !is_element && bytes[start] == b'[' {
                 Ok(self.open_array(start))
+            } else if is_element && bytes[start] == b']' {
+                Err(Fault { flaw: Flaw::TrailingComma, at: start })
             } else {
                 match self.record(&mut start, resume) {
                     Ok(after) if is_element => self.after_element(after),

@@ -37,7 +37,7 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
                 .then_some(Next::Gap)
                 .or_else(|| self.fail(Flaw::ArrayGoesOn, walk.at)),
             Stop::RepeatedKey => {
-                self.visitor.repeated(walk.node, self.span(walk.at, walk.at));
+                self.visitor.repeated(walk.node, self.span(walk.level().start, walk.at));
                 Some(Next::Value)
             }
         }
@@ -68,7 +68,11 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
                 let paths = self.visitor.paths();
                 walk.open_object(parent, paths[parent].opening, &mut paths.serial);
             }
-            b']' if self.is_empty_array(walk) => {}
+            b']' if walk.level().bracket == Bracket::Square => {
+                if self.skip_space(walk.level().start + 1) != at {
+                    return self.fail(Flaw::TrailingComma, at);
+                }
+            }
             _ => {
                 let (scalar, end) = plain_scalar(text, at, |scalar, end| Some((scalar, end)))
                     .or_else(|| self.odd_scalar(at))?;
@@ -79,11 +83,6 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
             }
         }
         Some(Next::Gap)
-    }
-
-    fn is_empty_array(&mut self, walk: &Walk) -> bool {
-        walk.level().bracket == Bracket::Square
-            && self.skip_space(walk.level().start + 1) == walk.at
     }
 
     fn odd_scalar(&mut self, at: usize) -> Option<(Scalar, usize)> {
@@ -103,6 +102,9 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
             b',' => self.skip_space(walk.at + 1),
             _ => return self.fail(Flaw::ObjectGoesOn, walk.at),
         };
+        if self.text.bytes[key_at] == b'}' {
+            return self.fail(Flaw::TrailingComma, key_at);
+        }
         let key_end = self.any_key(key_at)?;
         let (key, span, paths) =
             (Key::new(self.key), self.span(key_at, key_end), self.visitor.paths());

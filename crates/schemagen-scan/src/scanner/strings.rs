@@ -59,10 +59,10 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         if self.opens_string(at) {
             let end = self.odd_string(at)?;
             if !unescape_into(&self.text.bytes[at + 1..end - 1], self.key) {
-                return self.fail(Flaw::Escape, at);
+                return self.fail(Flaw::HalfSurrogate, end - 1);
             }
             return if self.key.len() > MAX_KEY_BYTES {
-                self.fail(Flaw::LongKey, at)
+                self.fail(Flaw::LongKey, end - 1)
             } else {
                 Some(end)
             };

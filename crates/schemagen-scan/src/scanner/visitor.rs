@@ -79,6 +79,7 @@ pub(crate) trait Visitor {
         NodeId::UNTRACKED
     }
 
+    /// `span` is the object, up to the key that it has already.
     fn repeated(&mut self, _member: NodeId, _span: Span) {}
 
     /// `span` is the object that lacks a required member.

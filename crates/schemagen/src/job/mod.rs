@@ -4,7 +4,7 @@ mod plan;
 
 use std::path::{Path, PathBuf};
 
-pub use plan::{Task, read_schema};
+pub use plan::{Task, read_schema, spare};
 use schemagen_core::files::{is_current, write_if_changed};
 
 use crate::{Format, InputFormat, Match, Result, Schema, TypeOverride, WriteOptions, Written};

@@ -78,6 +78,7 @@ pub(super) fn tasks(
         && !input.is_dir()
         && !output.is_some_and(names_folder)
     {
+        spare(inputs, output)?;
         return Ok(vec![Task::new(input, output.map(Path::to_owned))]);
     }
     let folder = output.ok_or_else(|| {
@@ -87,12 +88,20 @@ pub(super) fn tasks(
     for input in inputs {
         found.extend(schemas_at(input, folder)?);
     }
-    let plain_name = |relative: &Path| relative.with_file_name(file_name(&stem(relative), format));
+    let plain_name = |relative: &Path| {
+        let folders = relative
+            .parent()
+            .into_iter()
+            .flatten()
+            .map(|name| format.file_stem(&name.to_string_lossy()));
+        let name = format!("{}.{}", format.file_stem(&stem(relative)), format.extension());
+        PathBuf::from_iter(folders.chain([name]))
+    };
     let mut claims = HashMap::<_, usize>::new();
     found.iter().for_each(|(_, relative)| *claims.entry(plain_name(relative)).or_default() += 1);
     let sources: HashSet<_> =
         found.iter().filter_map(|(input, _)| input.canonicalize().ok()).collect();
-    let mut outputs = HashSet::new();
+    let mut outputs = HashMap::new();
     let plan = |(input, relative): &(PathBuf, PathBuf)| {
         // `a.json` beside `a.yaml` gives `a_json` and `a_yaml`.
         let whole_name = relative.with_file_name(
@@ -104,13 +113,14 @@ pub(super) fn tasks(
             relative
         }));
         if output.canonicalize().is_ok_and(|output| sources.contains(&output)) {
-            Err(usage(format!(
-                "{} is an input, and would be overwritten; name another folder with -o",
+            Err(overwritten(&output))
+        } else if let Some(other) = outputs.insert(output.clone(), input.clone()) {
+            let message = format!(
+                "this and {} would both be written as {}",
+                other.display(),
                 output.display()
-            )))
-        } else if !outputs.insert(output.clone()) {
-            Err(usage(format!("another input is also to be written as {}", output.display()))
-                .in_file(input.display()))
+            );
+            Err(usage(message).in_file(input.display()))
         } else {
             Ok(Task::new(input, Some(output)))
         }
@@ -118,14 +128,23 @@ pub(super) fn tasks(
     found.iter().map(plan).collect()
 }
 
-/// A module must be named so that it can be imported.
-fn file_name(stem: &str, format: Format) -> String {
-    let extension = format.extension();
-    if !matches!(format, Format::PySpark | Format::Rust) {
-        return format!("{stem}.{extension}");
+/// Refuses to write over a file that is being read.
+pub fn spare(inputs: &[PathBuf], output: Option<&Path>) -> Result<()> {
+    let Some(file) = output.and_then(|output| output.canonicalize().ok()) else { return Ok(()) };
+    match inputs
+        .iter()
+        .find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == file))
+    {
+        Some(input) => Err(overwritten(input)),
+        None => Ok(()),
     }
-    let prefix = if stem.starts_with(char::is_numeric) { "_" } else { "" };
-    format!("{prefix}{}.{extension}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
+}
+
+fn overwritten(input: &Path) -> Error {
+    usage(format!(
+        "{} is an input, and would be overwritten; name another place with -o",
+        input.display()
+    ))
 }
 
 /// Each schema file at `input`, with its path relative to it.

@@ -2,76 +2,23 @@
 
 use super::names::needs_quotes;
 use super::{CASE_INSENSITIVE, DEFAULT, ROUNDING_MODE, fit, is_collated};
-use crate::sql::{BigQueryType, Dialect, Parser, SQL_TYPE, is_one_expression};
+use crate::sql::{BigQueryType, Dialect, List, Parser, SQL_TYPE, is_one_expression};
 use crate::text::is_unprintable;
-use crate::{
-    Collation, DataType, Error, Field, Loss, Origin, Result, Schema, Step, Trail, Written,
-};
+use crate::{DataType, Error, Field, Loss, Origin, Result, Schema, Step, Trail, Written};
 
-/// Reads the columns of one `CREATE TABLE` statement.
+/// Reads one `CREATE TABLE` statement, or its columns alone.
 pub fn read_ddl(text: &str) -> Result<Schema> {
-    let root = &Trail::ROOT;
     let mut parser = Parser::new(text, Dialect::BigQuery);
-    parser.expect("CREATE", root)?;
-    for optional in ["OR REPLACE", "TEMP", "TEMPORARY", "EXTERNAL"] {
-        parser.eat(optional);
-    }
-    parser.expect("TABLE", root)?;
-    while !parser.eat("(") {
-        if parser.at_end() || parser.sees("AS") || parser.sees("OPTIONS (") || parser.sees(";") {
-            return Err(parser.expected("a list of columns", root));
-        }
-        parser.skip(root)?;
-    }
-    let mut schema = Schema::with_origin(Origin::BigQuery, columns(&mut parser)?);
-    while !parser.at_end() && !parser.eat(";") {
-        if parser.eat("DEFAULT COLLATE") {
-            collate_by_default(&mut schema, Collation::parse(&parser.string(root)?));
-        } else {
-            parser.skip(root)?;
-        }
-    }
-    if !parser.at_end() {
-        return Err(parser.locate(
-            Error::schema("a second statement follows; give one CREATE TABLE a file"),
-            root,
+    let fields = if !parser.eat_create_table() {
+        parser.columns(List::Bare)?
+    } else if parser.clone().has_spark_clause() {
+        return Err(Error::schema(
+            "this CREATE TABLE is Spark's, not BigQuery's; `schemagen convert` detects it",
         ));
-    }
-    Ok(schema)
-}
-
-fn columns(parser: &mut Parser) -> Result<Vec<Field>> {
-    let root = &Trail::ROOT;
-    let mut fields = Vec::new();
-    while fields.is_empty() || !parser.eat(")") {
-        if sees_constraint(parser) {
-            while !parser.sees(",") && !parser.sees(")") {
-                parser.skip(root)?;
-            }
-        } else {
-            fields.push(parser.column(root)?);
-        }
-        if !parser.eat(",") && !parser.sees(")") {
-            return Err(parser.expected("`,` or `)`", root));
-        }
-    }
-    Ok(fields)
-}
-
-fn sees_constraint(parser: &Parser) -> bool {
-    let mut ahead = parser.clone();
-    if ahead.eat("CONSTRAINT") && ahead.name(&Trail::ROOT).is_err() {
-        return false;
-    }
-    ahead.sees("PRIMARY KEY") || ahead.sees("FOREIGN KEY")
-}
-
-fn collate_by_default(schema: &mut Schema, collation: Option<Collation>) {
-    schema.rewrite(|_, field| {
-        if let DataType::String(text) = field.data_type.innermost_mut() {
-            text.collation = text.collation.take().or_else(|| collation.clone());
-        }
-    });
+    } else {
+        parser.table()?
+    };
+    Ok(Schema::with_origin(Origin::BigQuery, fields))
 }
 
 /// The schema as a `CREATE TABLE` statement for `table`, which may be `dataset.table`.

@@ -44,7 +44,12 @@ impl Fitter {
             let name = field.name.clone();
             let trail = &parent.field(&name);
             if let Some(rule) = broken_rule(&name) {
-                return Err(Error::unsupported(rule).at(trail));
+                let way_out = if self.keeps_rows {
+                    "rename the key in the data, or load each record whole into a JSON column"
+                } else {
+                    "rename the field"
+                };
+                return Err(Error::unsupported(rule).with_hint(way_out).at(trail));
             }
             self.column(field, trail, level)?;
             self.attributes(field, trail);

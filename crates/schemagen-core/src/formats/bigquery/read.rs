@@ -78,7 +78,7 @@ fn member<'v>(node: &'v Value, key: &str) -> Option<&'v Value> {
         .map(|(_, value)| value)
 }
 
-/// YAML leaves a name such as `2024` unquoted.
+/// A name such as `2024`, or a default, may be left unquoted.
 fn as_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -290,10 +290,11 @@ impl Reader<'_> {
 pub(crate) fn read_inline(text: &str) -> Result<Schema> {
     let mut parser = Parser::new(text, Dialect::BigQuery);
     let mut fields = Vec::new();
-    while !parser.at_end() {
+    while fields.is_empty() || !parser.at_end() {
         let name =
             parser.text_before(':').ok_or_else(|| parser.expected("`name:TYPE`", &Trail::ROOT))?;
         let (trail, start) = (&Trail::ROOT.field(name), parser.clone());
+        parser.count_field(trail)?;
         let mut field = Field::new(name, DataType::Null);
         parser
             .bigquery_type(trail)?

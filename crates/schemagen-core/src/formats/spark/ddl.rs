@@ -1,21 +1,19 @@
 //! `StructType.toDDL`, read and written.
 
 use super::fit::fit_unmarked;
-use crate::sql::{Dialect, Parser, SPARK_DEFAULT, SparkColumns, is_one_expression};
+use crate::sql::{Dialect, List, Parser, SPARK_DEFAULT, SparkColumns, is_one_expression};
 use crate::{DataType, Loss, LossKind, Origin, Result, Schema, Trail, Written};
 
-/// Reads `a BIGINT, b STRING`, `a: bigint` or `struct<a:bigint>`.
+/// Reads `a BIGINT, b STRING`, `a: bigint`, `struct<a:bigint>` or a `CREATE TABLE`.
 pub fn read_ddl(text: &str) -> Result<Schema> {
     let root = &Trail::ROOT;
     let mut parser = Parser::new(text, Dialect::Spark);
     let fields = if parser.eat("STRUCT <") {
         parser.members(root)?
+    } else if parser.eat_create_table() {
+        parser.table()?
     } else {
-        let mut fields = vec![parser.column(root)?];
-        while parser.eat(",") && !parser.at_end() {
-            fields.push(parser.column(root)?);
-        }
-        fields
+        parser.columns(List::Bare)?
     };
     parser.expect_end(root)?;
     Ok(Schema::with_origin(Origin::Spark, fields))

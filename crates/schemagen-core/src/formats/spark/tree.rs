@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use super::fit::fit_unmarked;
 use super::type_name;
-use crate::limits::{MAX_DEPTH, too_deep};
+use crate::limits::{MAX_DEPTH, MAX_FIELDS, too_deep, too_many_fields};
 use crate::sql::{Dialect, parse_type};
 use crate::{DataType, Error, Field, Loss, LossKind, Origin, Result, Schema, Step, Trail, Written};
 
@@ -95,6 +95,11 @@ pub fn read_tree(text: &str) -> Result<Schema> {
         return Err(
             Error::schema("a second tree starts here; give one a file").on_line(number, None)
         );
+    }
+    if let Some((number, _)) =
+        lines().filter(|(_, line)| line.contains("(nullable")).nth(MAX_FIELDS)
+    {
+        return Err(too_many_fields().on_line(number, None));
     }
     let branches: Vec<_> =
         lines().filter(|(_, line)| is_branch(line)).map(Branch::parse).collect::<Result<_>>()?;
