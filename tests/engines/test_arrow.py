@@ -16,7 +16,7 @@ def test_pyarrow_opens_every_schema(schema_files):
         with about(file.name):
             schema = schemagen.read(file)
             ours = schemagen.read(schema.write("arrow"))
-            assert schemagen.read(opened(schema)) == ours
+            assert schemagen.read(opened(schema).serialize().to_pybytes()) == ours
             assert schemagen.read(schema.write("arrow-json")) == ours
 
 

@@ -162,6 +162,7 @@ fn common_slips_are_named() {
     for (data, message) in [
         (&b"[{},\n]"[..], "data:2:1: JSON allows no comma before a closing bracket"),
         (br#"{"a":[1,]}"#, "data:1:9: field a[]: JSON allows no comma before a closing bracket"),
+        (br#"{"a":[1], {"b":2}                }"#, "data:1:11: field a: expected a key in quotes"),
         (br#"{"a":1,}"#, "data:1:8: field a: JSON allows no comma before a closing bracket"),
         (
             b"// note\n{}",
@@ -170,7 +171,7 @@ fn common_slips_are_named() {
         (br#"{"\ud83d":1}"#, "data:1:9: a key holds half of a surrogate pair"),
         (b"{\"\\ud83d\xb3                         \":1}", "data:1:9: invalid UTF-8"),
     ] {
-        for piece_bytes in [None, Some(1), Some(30)] {
+        for piece_bytes in [None, Some(1), Some(12), Some(30)] {
             let mut infer = Infer::default();
             infer.scan.piece_bytes = piece_bytes;
             assert_eq!(outcome(&infer, data), message);

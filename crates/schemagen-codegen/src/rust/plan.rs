@@ -14,8 +14,8 @@ use crate::naming::{Scope, pascal_case, singular};
 
 /// serde's derive nests a scope for each field, and rustc runs out of stack on thousands.
 const MAX_FIELDS: usize = 2000;
-/// rustc's default recursion limit, against which each level of a type counts.
-const MAX_WEIGHT: usize = 120;
+/// Each level of a type counts against rustc's recursion limit of 128, and callers add a few.
+const MAX_WEIGHT: usize = 110;
 
 #[derive(PartialEq, Eq, Hash, Clone)]
 pub(super) struct Member {

@@ -51,7 +51,7 @@ pub(super) fn bracket_cut(
             match (depth, buffer[after..length].trim_ascii_start()) {
                 (0, _) => return Some((after, Resume::AfterValue)),
                 (1, [b',', next @ ..]) if next.trim_ascii_start().starts_with(b"{") => {
-                    return Some((length - next.len(), Resume::InArray));
+                    return Some((length - next.trim_ascii_start().len(), Resume::InArray));
                 }
                 _ => depth += 1,
             }

@@ -31,7 +31,14 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
             next_record_line(&bytes[..end], start, resume).filter(|_| self.frame.rules.is_tolerant);
         // A piece may end where the scan goes on, so nothing past there may bear on the fault.
         let limit = next.map_or(end, |(at, _)| at);
-        let fault = if fault.at < limit { fault } else { Fault { flaw: Flaw::CutOff, at: limit } };
+        let fault = match fault.at < limit {
+            true => fault,
+            // The piece was cut between a comma and a brace, as only an array may have them.
+            false if self.frame.goes_on && !self.frame.rules.is_tolerant => {
+                Fault { flaw: Flaw::Key, at: limit }
+            }
+            false => Fault { flaw: Flaw::CutOff, at: limit },
+        };
         self.reject(start, cut_off_at_line_end(&bytes[..limit], start, fault));
         let next = next.filter(|_| self.seen.fatal.is_none());
         let skipped = &bytes[start..limit];
