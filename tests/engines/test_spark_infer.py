@@ -42,6 +42,8 @@ def test_like_spark_on_real_files(spark, file, multi_line):
 def assert_loads_whole(spark, file, *flags):
     """Reads the file as `infer` says to, in FAILFAST mode."""
     result, records = run("infer", file, *flags), records_in(file.read_text())
+    if spark.version < "4" and "before version 4" in result.stderr:
+        return
     options = dict(re.findall(r"reader option (\w+)=(\w+)", result.stderr))
     spark.conf.set("spark.sql.caseSensitive", "caseSensitive" in result.stderr)
     reader = spark.read.schema(StructType.fromJson(json.loads(result.stdout)))

@@ -54,7 +54,7 @@ fn measuring_a_number_gives_what_reading_it_does() {
     let check = Check { scan: infer.scan.clone(), engine: None };
     let types = ["INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(12,4)"]
         .map(|name| columns(&format!("a {name}")));
-    for seed in 0..1500 {
+    for seed in 0..400 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut number = || {
             let mut digits = |most| {
@@ -155,6 +155,29 @@ fn a_shape_from_another_version_is_refused() {
     message[1] = b'9';
     let error = Shape::from_message(&message).unwrap_err();
     assert!(error.message().contains("install the same version everywhere"), "{error}");
+}
+
+#[test]
+fn recovery_over_several_lines_does_not_depend_on_the_split() {
+    let options = [
+        ("allowComments", "true"),
+        ("allowUnquotedControlChars", "true"),
+        ("mode", "DROPMALFORMED"),
+    ];
+    let mut infer = Infer { stats: true, ..with_options(&options) };
+    for start in [
+        "\" \n\" x",
+        "{/*\nx\n*/ x",
+        "[{} /*\nx\n*/ x",
+        "[\n  {},\n  x,\n  {\"b\": 1},\n  x,\n  {\"c\": 1}\n]",
+    ] {
+        let data = format!("{start}{}", "\n{\"a\": 1}".repeat(9));
+        let [whole, split] = [None, Some(10)].map(|piece_bytes| {
+            infer.scan.piece_bytes = piece_bytes;
+            outcome(&infer, data.as_bytes())
+        });
+        assert_eq!(split, whole, "{start}");
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use schemagen_core::text::{counted, fold_case};
 use schemagen_core::{
-    DataType, Decimal, Error, ErrorKind, Field, Loss, LossKind, MICROS, Origin, Path, Result,
-    Schema, Step, Trail,
+    DataType, Decimal, Engine, Error, ErrorKind, Field, Loss, LossKind, MICROS, Origin, Result,
+    Schema, Step, Storage, Trail,
 };
 
 use super::Infer;
@@ -30,17 +30,17 @@ pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
         column.counts[Kind::Null as usize] += 1;
         column.traits.add(Traits::PLAIN_TEXT);
     }
-    let mut typer = Typer { infer, losses: Vec::new(), odd_numbers: Vec::new() };
+    let mut typer = Typer { infer, losses: Vec::new(), storage: Storage::default() };
     let fields = typer.fields(&root, &Trail::ROOT)?;
     let mut schema = Schema::with_origin(Origin::Inferred, fields).with_losses(typer.losses);
-    schema.storage.odd_numbers = typer.odd_numbers;
+    schema.storage = typer.storage;
     schema.check_limits().map(|()| schema)
 }
 
 struct Typer<'a> {
     infer: &'a Infer,
     losses: Vec<Loss>,
-    odd_numbers: Vec<Path>,
+    storage: Storage,
 }
 
 impl Typer<'_> {
@@ -121,10 +121,21 @@ impl Typer<'_> {
             (false, false, false, false, true) => self.object(node, trail)?,
             _ => Some(if like_spark { DataType::STRING } else { DataType::Json }),
         };
-        if data_type == Some(DataType::Json) && has_long_numbers(node)
+        let is_json = data_type == Some(DataType::Json);
+        let has_long_fractions = is_json
+            && any_tally(node, |tally| {
+                tally.has(Kind::Float) && tally.traits.has(Traits::BEYOND_DOUBLE)
+            });
+        if has_long_fractions {
+            let why = "before version 4, Spark rounds such a number on its way into a string";
+            let note = Loss::new(LossKind::Version, trail, "has more digits than a double", why);
+            self.storage.notes.push((Engine::Spark, note));
+        }
+        if has_long_fractions
+            || is_json && any_tally(node, |tally| tally.big_integers > 0)
             || data_type == Some(DataType::Int64) && tally.traits.has(Traits::NEGATIVE_ZERO)
         {
-            self.odd_numbers.push(trail.into());
+            self.storage.odd_numbers.push(trail.into());
         }
         Ok(data_type)
     }
@@ -156,17 +167,15 @@ impl Typer<'_> {
     }
 }
 
-fn has_long_numbers(node: &Node) -> bool {
-    let tally = &node.tally;
+/// Whether the tally of a node, or of any under it, passes the test.
+fn any_tally(node: &Node, test: fn(&Tally) -> bool) -> bool {
     let mut inner = node
         .elements
         .iter()
         .chain(&node.map_values)
         .map(|inner| &**inner)
         .chain(node.members.values());
-    tally.big_integers > 0
-        || tally.has(Kind::Float) && tally.traits.has(Traits::BEYOND_DOUBLE)
-        || inner.any(has_long_numbers)
+    test(&node.tally) || inner.any(|inner| any_tally(inner, test))
 }
 
 fn decimal(digits: Digits) -> Option<DataType> {

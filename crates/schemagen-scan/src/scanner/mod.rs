@@ -76,14 +76,17 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
 
     #[cold]
     fn fail<T>(&mut self, flaw: Flaw, at: usize) -> Option<T> {
-        let flaw = match self.text.bytes.get(at..self.end).unwrap_or_default() {
-            [] => Flaw::CutOff,
-            [b'/', b'/' | b'*', ..] if !self.dialect.comments && flaw != Flaw::Number => {
-                Flaw::Comment
+        let is_between_tokens = flaw != Flaw::Number;
+        let (flaw, at) = match self.text.bytes.get(at..self.end).unwrap_or_default() {
+            [] => (Flaw::CutOff, self.end),
+            [b'/', b'/' | b'*', ..] if is_between_tokens && !self.dialect.comments => {
+                (Flaw::Comment, at)
             }
-            _ => flaw,
+            // A comment that closes has been passed.
+            [b'/', b'*', ..] if is_between_tokens => (Flaw::CutOff, self.end),
+            _ => (flaw, at),
         };
-        self.fault = Fault { flaw, at: at.min(self.end) };
+        self.fault = Fault { flaw, at };
         None
     }
 

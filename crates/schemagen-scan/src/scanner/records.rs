@@ -49,6 +49,8 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
     pub fn all_values(&mut self) {
         let Frame { bytes, end, start: mut at, mut resume, .. } = self.frame;
         loop {
+            // A cut goes before the gap, since recovery looks at how a record is indented.
+            let before_gap = (at, resume);
             let mut start =
                 if bytes[at] == b'\n' && bytes[at + 1] == b'{' && resume != Resume::InArray {
                     self.seen.breaks_between += 1;
@@ -60,7 +62,7 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
             if start >= end && (resume != Resume::InArray || self.frame.goes_on) {
                 return;
             }
-            self.seen.last_start = Some((start, resume));
+            self.seen.last_start = Some(before_gap);
             let is_element = resume == Resume::InArray;
             self.seen.top_level_values += u64::from(!is_element);
             self.seen.shares_line |= resume == Resume::AfterValue;
@@ -110,7 +112,9 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         match self.frame.bytes[next] {
             b',' => Ok((next + 1, Resume::InArray)),
             b']' => Ok((next + 1, Resume::AfterValue)),
-            _ if self.frame.is_partial && next + 2 >= self.frame.end => {
+            _ if self.frame.is_partial && next + 2 >= self.frame.end
+                || self.scanner.dialect.comments && self.frame.bytes[next..].starts_with(b"/*") =>
+            {
                 Err(Fault { flaw: Flaw::CutOff, at: self.frame.end })
             }
             _ => Err(Fault { flaw: Flaw::ArrayGoesOn, at: after }),
@@ -124,6 +128,10 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         let (rules, start) = (self.frame.rules, *last);
         let is_object = self.frame.bytes[start] == b'{';
         if !is_object && !rules.like_spark {
+            // These may run over lines, past where the scan goes on, so they are not read.
+            if matches!(self.frame.bytes[start], b'"' | b'\'' | b'[') {
+                return Err(Fault { flaw: Flaw::NotAnObject, at: start });
+            }
             let end = self.validate(start)?;
             self.seen.has_null |= self.frame.bytes[start] == b'n';
             return if self.frame.bytes[start] == b'n' {

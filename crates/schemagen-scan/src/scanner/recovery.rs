@@ -21,10 +21,9 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         fault: Fault,
     ) -> Option<(usize, Resume)> {
         let Frame { bytes, end, is_partial, .. } = self.frame;
-        // A token that the end of the buffer cut may look wrong a few bytes before it.
-        let is_unclosed_comment =
-            bytes[fault.at..].starts_with(b"/*") && self.frame.rules.dialect.comments;
-        if is_partial && (fault.at + 16 >= end || is_unclosed_comment) {
+        // A token that the end of the buffer cut may look wrong a few bytes before it, and what
+        // follows a fault bears on how it is told.
+        if is_partial && fault.at + 16 >= bytes[..end].trim_ascii_end().len() {
             return None;
         }
         let next =
