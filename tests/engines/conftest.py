@@ -29,6 +29,8 @@ def spark(request):
         "spark.driver.memory": "2g",
         "spark.driver.extraJavaOptions": "-Xss16m",
         "spark.sql.codegen.wholeStage": "false",
+        # The default since Spark 4. Before it, some bad dates fail the job and are not null.
+        "spark.sql.legacy.timeParserPolicy": "CORRECTED",
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.warehouse.dir": str(SCRATCH / "warehouse"),
     }.items():
