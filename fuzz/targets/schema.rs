@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 && let Ok(from) = format.name().parse()
                 && !written.is_lossy()
             {
-                Schema::from_reader(&written.output[..], Some(from)).expect(format.name());
+                let read = Schema::from_reader(&written.output[..], Some(from));
+                assert!(read.is_ok(), "{format}: {read:?}");
             }
         }
     }

@@ -186,6 +186,7 @@ fn common_slips_are_named() {
         (&b"[{},\n]"[..], "data:2:1: JSON allows no comma before a closing bracket"),
         (br#"{"a":[1,]}"#, "data:1:9: field a[]: JSON allows no comma before a closing bracket"),
         (br#"{"a":[1], {"b":2}                }"#, "data:1:11: field a: expected a key in quotes"),
+        (b"\xff\xfe?", "data:1:1: expected a JSON value"),
         (br#"{"a":1,}"#, "data:1:8: field a: JSON allows no comma before a closing bracket"),
         (
             b"// note\n{}",

@@ -107,7 +107,8 @@ impl<'a> Splitter<'a> {
         }
         self.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         self.reader = if self.is_utf16 {
-            Box::new(encoding_rs_io::DecodeReaderBytes::new(reader))
+            // Asked for less than a character at the very end, the decoder gives only a part of it.
+            Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(reader)))
         } else {
             Box::new(reader)
         };
