@@ -166,17 +166,18 @@ fn recovery_over_several_lines_does_not_depend_on_the_split() {
     ];
     let mut infer = Infer { stats: true, ..with_options(&options) };
     for start in [
-        "\" \n\" x",
-        "{/*\nx\n*/ x",
-        "[{} /*\nx\n*/ x",
-        "[\n  {},\n  x,\n  {\"b\": 1},\n  x,\n  {\"c\": 1}\n]",
+        &b"\" \n\" x"[..],
+        b"{/*\nx\n*/ x",
+        b"[{} /*\nx\n*/ x",
+        b"[\n  {},\n  x,\n  {\"b\": 1},\n  x,\n  {\"c\": 1}\n]",
+        b"/*\n\xff\n{\"b\": 1}\n{\"c\": 1}\n{\"d\": 1}\n{\"e\": 1}\n*/",
     ] {
-        let data = format!("{start}{}", "\n{\"a\": 1}".repeat(9));
+        let data = [start, &b"\n{\"a\": 1}".repeat(9)].concat();
         let [whole, split] = [None, Some(10)].map(|piece_bytes| {
             infer.scan.piece_bytes = piece_bytes;
-            outcome(&infer, data.as_bytes())
+            outcome(&infer, &data)
         });
-        assert_eq!(split, whole, "{start}");
+        assert_eq!(split, whole, "{}", start.escape_ascii());
     }
 }
 

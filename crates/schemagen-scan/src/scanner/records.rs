@@ -166,7 +166,9 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
     #[inline(always)]
     fn outcome(&self, scanned: Result<usize, Fault>) -> Result<usize, Fault> {
         let reached = scanned.unwrap_or_else(|fault| fault.at + 1);
-        if self.invalid < reached {
+        // Until a record or a comment has ended, it is not known where the scan goes on.
+        let is_undecided = self.frame.is_partial && reached > self.frame.end;
+        if self.invalid < reached && !is_undecided {
             Err(Fault { flaw: Flaw::Utf8, at: self.invalid })
         } else {
             scanned
