@@ -21,7 +21,7 @@ EVERYTHING = 10**12
 def duckdb_schema(file: str) -> Inference:
     import duckdb
 
-    options = {"sample_size": -1, "map_inference_threshold": -1, "field_appearance_threshold": 0}
+    options = {"sample_size": -1, "map_inference_threshold": -1, "field_appearance_threshold": 0.0}
     return lambda: duckdb.connect().read_json(file, format="newline_delimited", **options).columns
 
 
@@ -29,7 +29,7 @@ def duckdb_structure(file: str) -> Inference:
     import duckdb
 
     objects = f"read_ndjson_objects('{file}')"
-    return lambda: duckdb.sql(f"select json_group_structure(json) from {objects}").fetchone()
+    return lambda: duckdb.sql(f"select json_group_structure(json) from {objects}").fetchall()
 
 
 def polars_schema(file: str) -> Inference:
@@ -77,9 +77,12 @@ PEERS = {
 
 def time_peer(name: str, file: Path) -> float:
     infer = PEERS[name](str(file))
-    if LAST_KEY not in str(infer()):
-        raise RuntimeError("it did not read to the end")
-    return best(infer, runs=3, budget=5)
+
+    def read_all() -> None:
+        if LAST_KEY not in str(infer()):
+            raise RuntimeError("it did not read to the end")
+
+    return best(read_all, runs=4, budget=3)
 
 
 def main() -> None:
