@@ -82,7 +82,8 @@ def time_peer(name: str, file: Path) -> float:
         if LAST_KEY not in str(infer()):
             raise RuntimeError("it did not read to the end")
 
-    return best(read_all, runs=4, budget=3)
+    # The first run warms a peer up, which Spark needs.
+    return min(best(read_all, runs=1), best(read_all, runs=3, budget=2))
 
 
 def main() -> None:
