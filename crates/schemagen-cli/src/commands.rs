@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use schemagen::job::{Delivery, Job, Product, read_schema, spare};
+use schemagen::job::{Delivery, Job, Product, read_schema};
 use schemagen::scan::{Check, Infer, Input, Scan};
 use schemagen::{Format, InputFormat, Origin, Result, Schema, WriteOptions};
 
@@ -39,7 +39,9 @@ fn infer(arguments: InferArguments) -> Result<Status> {
         arguments;
     let base = base.map(|path| read_schema(&path, None)).transpose()?;
     let job = job(output, base.as_ref().map_or(Format::Spark, own_format));
-    spare(&data.paths, job.output.as_deref())?;
+    let listing =
+        schemagen::scan::list(inputs(&data), job.to.engine().unwrap_or(schemagen::Engine::Spark))?;
+    listing.refuse_to_overwrite(job.output.as_deref())?;
     let (scan, engine) = (scan(&data)?, job.to.engine());
     let found = Infer { scan, like_spark, keep_order, required, dates, stats, base, engine }
         .run(inputs(&data))?;
@@ -104,9 +106,7 @@ fn scan(data: &Data) -> Result<Scan> {
 }
 
 fn inputs(data: &Data) -> impl Iterator<Item = Input<'static>> {
-    data.paths.iter().map(|path| {
-        if path == "-" { Input::reader("<stdin>", std::io::stdin()) } else { Input::path(path) }
-    })
+    data.paths.iter().map(Input::argument)
 }
 
 fn deliver(job: &Job, products: &[Product]) -> Result<Status> {

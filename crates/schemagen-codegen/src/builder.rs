@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path as FilePath, PathBuf};
 
-use schemagen_core::files::{stem, write_if_changed};
 use schemagen_core::passes::TypeOverride;
+use schemagen_core::sources::{Destination, stem};
 use schemagen_core::{Error, ErrorKind, Loss, Path, Result, Schema};
 
 use crate::naming::snake_case;
@@ -154,9 +154,9 @@ impl Builder {
                 .losses
                 .iter()
                 .for_each(|loss: &Loss| println!("cargo::warning={}: {loss}", path.display()));
-            files.push((out_dir.join(name), written.output));
+            files.push((Destination::File(out_dir.join(name)), written.output));
         }
-        files.iter().try_for_each(|(path, source)| write_if_changed(path, source.as_bytes()))
+        Destination::write_all(files.iter().map(|(file, source)| (file, source.as_bytes())))
     }
 
     /// Gives each schema the options whose paths it has.

@@ -1,5 +1,6 @@
 //! The one error type: a kind, a sentence, and where it happened.
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 use crate::Path;
@@ -31,8 +32,8 @@ pub enum ErrorKind {
 }
 
 /// An error, with as much of file, line, column and field path as is known.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+#[derive(Clone)]
+pub struct Error(Box<Details>, Option<Arc<dyn std::error::Error + Send + Sync>>);
 
 #[derive(Clone, PartialEq, Eq)]
 struct Details {
@@ -48,7 +49,10 @@ impl Error {
     /// An error that has no place yet.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, file: None, line: None, column: None, path: None }))
+        Self(
+            Box::new(Details { kind, message, file: None, line: None, column: None, path: None }),
+            None,
+        )
     }
 
     pub(crate) fn schema(message: impl Into<String>) -> Self {
@@ -76,6 +80,12 @@ impl Error {
     pub fn at(mut self, path: impl Into<Path>) -> Self {
         self.0.path =
             self.0.path.take().or_else(|| Some(path.into()).filter(|path| !path.is_root()));
+        self
+    }
+
+    /// Keeps the error that this one reports, for [`source`](std::error::Error::source).
+    pub fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.1 = Some(Arc::new(source));
         self
     }
 
@@ -143,10 +153,23 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.1.as_deref()?)
+    }
+}
+
+/// Errors are equal if they say the same. Their sources cannot be compared.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+        Self::new(ErrorKind::Io, error.to_string()).caused_by(error)
     }
 }

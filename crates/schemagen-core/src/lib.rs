@@ -3,11 +3,11 @@
 //! Most programs want the `schemagen-rs` crate, which re-exports this one.
 
 pub mod compare;
-#[cfg(feature = "files")]
-pub mod files;
 pub mod formats;
 pub mod limits;
 pub mod passes;
+#[cfg(feature = "files")]
+pub mod sources;
 pub mod text;
 
 mod error;

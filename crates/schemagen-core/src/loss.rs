@@ -34,11 +34,13 @@ pub enum LossKind {
     Version,
     /// A note about the data, such as a reader option that it needs.
     Data,
+    /// A note: files of a folder were passed over.
+    Skipped,
 }
 
 impl LossKind {
     /// Every kind, the gravest first.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Precision,
         Self::Narrowed,
         Self::Malformed,
@@ -51,11 +53,15 @@ impl LossKind {
         Self::ArrayNulls,
         Self::Version,
         Self::Data,
+        Self::Skipped,
     ];
 
     /// Notes are reported but do not fail a strict conversion.
     pub fn is_note(self) -> bool {
-        matches!(self, Self::Carried | Self::ArrayNulls | Self::Version | Self::Data)
+        matches!(
+            self,
+            Self::Carried | Self::ArrayNulls | Self::Version | Self::Data | Self::Skipped
+        )
     }
 
     /// The word for this kind in reports.
@@ -73,6 +79,7 @@ impl LossKind {
             Self::ArrayNulls => "array-nulls",
             Self::Version => "version",
             Self::Data => "data",
+            Self::Skipped => "skipped",
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Where a field is: `lines[].sku`, `prices{}`, `` `odd name`.x ``.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::text::{backticked, split_backticked};
+use crate::text::{backticked, is_unprintable, split_backticked};
 use crate::{Error, ErrorKind};
 
 /// One move from a type to a type inside it.
@@ -61,15 +62,45 @@ impl Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(index, step)| match step {
-            Step::Field(name) => {
-                write!(f, "{}{}", if index == 0 { "" } else { "." }, backticked(name))
-            }
-            Step::Element => f.write_str("[]"),
-            Step::Key => f.write_str("{key}"),
-            Step::Value => f.write_str("{}"),
+        f.write_str(&self.spell(backticked))
+    }
+}
+
+impl Path {
+    /// The path in a form that can be shown, pasted and passed as an argument: a name with
+    /// control characters is a JSON string.
+    pub fn to_printable(&self) -> String {
+        self.spell(|name| {
+            if name.contains(is_unprintable) { escaped(name).into() } else { backticked(name) }
         })
     }
+
+    fn spell(&self, spell_name: impl Fn(&str) -> Cow<'_, str>) -> String {
+        let mut text = String::new();
+        for step in &self.0 {
+            match step {
+                Step::Field(name) if text.is_empty() => text += &spell_name(name),
+                Step::Field(name) => text += &format!(".{}", spell_name(name)),
+                Step::Element => text += "[]",
+                Step::Key => text += "{key}",
+                Step::Value => text += "{}",
+            }
+        }
+        text
+    }
+}
+
+/// A JSON string. serde_json would leave some unprintable characters as they are.
+fn escaped(name: &str) -> String {
+    let mut text = String::from('"');
+    for c in name.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(c.escape_default()),
+            _ if is_unprintable(c) => text += &format!("\\u{:04x}", u32::from(c)),
+            _ => text.push(c),
+        }
+    }
+    text + "\""
 }
 
 impl FromStr for Path {
@@ -94,14 +125,7 @@ pub(crate) fn split_path(mut text: &str) -> Option<(Path, &str)> {
         [("[]", Step::Element), ("{}", Step::Value), ("{key}", Step::Key)];
     let mut steps = Vec::new();
     loop {
-        let (name, mut rest) = match text.strip_prefix('`') {
-            Some(quoted) => split_backticked(quoted)?,
-            None => {
-                let (name, rest) =
-                    text.split_at(text.find(['.', '[', '{', '`', '=']).unwrap_or(text.len()));
-                (Some(name.trim()).filter(|name| !name.is_empty())?.to_owned(), rest)
-            }
-        };
+        let (name, mut rest) = split_name(text)?;
         steps.push(Step::Field(name));
         while let Some((suffix, step)) =
             SUFFIXES.into_iter().find(|(suffix, _)| rest.starts_with(suffix))
@@ -114,6 +138,19 @@ pub(crate) fn split_path(mut text: &str) -> Option<(Path, &str)> {
             None => return Some((Path(steps), rest)),
         }
     }
+}
+
+fn split_name(text: &str) -> Option<(String, &str)> {
+    if let Some(quoted) = text.strip_prefix('`') {
+        return split_backticked(quoted);
+    }
+    if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+        let name = strings.next()?.ok()?;
+        return Some((name, &text[strings.byte_offset()..]));
+    }
+    let (name, rest) = text.split_at(text.find(['.', '[', '{', '`', '=']).unwrap_or(text.len()));
+    if name.trim().is_empty() { None } else { Some((name.trim().to_owned(), rest)) }
 }
 
 /// A path that lives on the stack of a recursive walk, and costs nothing until it is reported.

@@ -14,9 +14,10 @@ mod values;
 
 pub use check::{Check, Effect, Example, Finding, Problem, Report};
 pub use infer::{Infer, Inference, PathStats, Shape, Stats};
-pub use input::Input;
+pub use input::list;
 pub use options::ReaderOptions;
 pub use pool::{Location, Progress, Scan};
+pub use schemagen_core::sources::Input;
 
 /// Bytes in one record: a line, or an element of a top-level array.
 pub const MAX_RECORD_BYTES: usize = 1 << 30;

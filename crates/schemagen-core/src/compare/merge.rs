@@ -46,7 +46,8 @@ fn conflict(clash: &Clash, more: usize, earlier: &[(String, Schema)], name: &str
     let [left, right] = [left, right].map(|side| shortened(&side.to_string(), 60).into_owned());
     let more = if more == 0 { String::new() } else { format!(" (and {more} more)") };
     let message = format!(
-        "{other} has {left} and {name} has {right}, and neither holds the other; choose with --set '{path}=TYPE'{more}"
+        "{other} has {left} and {name} has {right}, and neither holds the other; choose with --set {}{more}",
+        crate::text::shell_quoted(&format!("{}=TYPE", path.to_printable()))
     );
     Error::new(ErrorKind::Conflict, message).at(path.clone())
 }

@@ -12,6 +12,8 @@ mod detect;
 mod document;
 mod json_out;
 mod marker;
+#[cfg(feature = "files")]
+mod read_file;
 #[cfg(feature = "yaml")]
 mod yaml;
 

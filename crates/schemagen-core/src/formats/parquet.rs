@@ -1,7 +1,6 @@
 //! The schema in a Parquet file's footer.
 
 use std::collections::HashMap;
-use std::io::{Read, Seek, SeekFrom};
 
 use parquet::basic::Type as Physical;
 use parquet::file::metadata::{FileMetaData, ParquetMetaDataReader};
@@ -9,31 +8,48 @@ use parquet::file::metadata::{FileMetaData, ParquetMetaDataReader};
 use super::InputFormat;
 use super::arrow::from_arrow;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
+use crate::sources::Opened;
 use crate::{DataType, Error, Field, MICROS, Result, Schema};
 
 /// Where Spark keeps its own schema, comments and all.
 const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 
-/// Reads the footer, and none of the data.
-pub fn read(mut file: impl Read + Seek) -> Result<Schema> {
+/// Reads the footer, and none of the data unless the source is a stream.
+pub fn read(opened: Opened) -> Result<Schema> {
+    let footer = match opened.blob {
+        Some(blob) => footer(blob.size(), |buffer, offset| Ok(blob.read_at(buffer, offset)?))?,
+        None => {
+            let bytes = super::read_file::read_all(opened.reader)?;
+            footer(bytes.len() as u64, |buffer, offset| {
+                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]);
+                Ok(())
+            })?
+        }
+    };
+    // The parquet crate recurses as deep as the file says, and a level takes it but a few bytes.
+    let stack = (8 << 20) + footer.len().min(1 << 20) * 256;
+    let decoder = std::thread::Builder::new().stack_size(stack).spawn(move || decode(&footer))?;
+    decoder.join().unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
+}
+
+/// A file ends with its footer, the footer's length and a mark.
+fn footer(size: u64, read_at: impl Fn(&mut [u8], u64) -> Result<()>) -> Result<Vec<u8>> {
     let cut_off =
         || Error::schema("this is cut off, or is not Parquet: it does not end with a footer");
-    let (mut length, mut magic) = ([0; 4], [0; 4]);
-    let end = file.seek(SeekFrom::End(-8)).map_err(|_| cut_off())?;
-    file.read_exact(&mut length).and_then(|()| file.read_exact(&mut magic))?;
-    let length = u64::from(u32::from_le_bytes(length));
-    match &magic {
+    let end = size.checked_sub(8).ok_or_else(cut_off)?;
+    let mut tail = [0; 8];
+    read_at(&mut tail, end)?;
+    let [a, b, c, d, mark @ ..] = tail;
+    let length = u64::from(u32::from_le_bytes([a, b, c, d]));
+    match &mark {
         b"PARE" => return Err(Error::schema("the footer of this Parquet file is encrypted")),
         b"PAR1" if length <= end && length > MAX_SCHEMA_BYTES => return Err(too_large()),
         b"PAR1" if length <= end => {}
         _ => return Err(cut_off()),
     }
     let mut footer = vec![0; length as usize];
-    file.seek(SeekFrom::Start(end - length)).and_then(|_| file.read_exact(&mut footer))?;
-    // The parquet crate recurses as deep as the file says, and a level takes it but a few bytes.
-    let stack = (8 << 20) + footer.len().min(1 << 20) * 256;
-    let decoder = std::thread::Builder::new().stack_size(stack).spawn(move || decode(&footer))?;
-    decoder.join().unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
+    read_at(&mut footer, end - length)?;
+    Ok(footer)
 }
 
 fn damaged(reason: impl std::fmt::Display) -> Error {

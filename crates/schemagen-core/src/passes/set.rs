@@ -36,7 +36,7 @@ impl FromStr for TypeOverride {
 
 impl std::fmt::Display for TypeOverride {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}={}", self.path, self.data_type)
+        write!(f, "{}={}", self.path.to_printable(), self.data_type)
     }
 }
 

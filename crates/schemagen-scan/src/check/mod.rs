@@ -4,6 +4,7 @@ mod bigquery;
 mod checker;
 mod columns;
 mod evidence;
+mod fixes;
 mod report;
 mod spark;
 
@@ -15,7 +16,8 @@ pub use report::{Effect, Example, Finding, Problem, Report};
 use self::checker::Checker;
 use self::columns::Columns;
 use self::evidence::Evidence;
-use crate::input::{Input, Partitions, expand};
+use crate::Input;
+use crate::input::{Partitions, list};
 use crate::pool::{Ledger, Scan};
 use crate::scanner::{Dialect, Framing, Rules};
 
@@ -55,8 +57,8 @@ impl Check {
             like_spark: false,
             refuses_non_finite: false,
         };
-        let mut partitions = Partitions::default();
-        let sources = expand(inputs, &mut partitions)?;
+        let sources = list(inputs, engine)?.sources;
+        let partitions = Partitions::of(&sources);
         let misfits = if engine == Engine::Spark {
             spark::take_partitions(&mut fitted, &partitions)
         } else {
@@ -82,6 +84,7 @@ impl Check {
         report.add_obstacles(&fitted, &ledger);
         report.findings.extend(malformed(&ledger, engine));
         report.findings.extend(evidence.into_findings(&columns, &ledger));
+        fixes::make_applicable(&mut report.findings, schema);
         Ok(report)
     }
 }

@@ -162,8 +162,8 @@ impl Finding {
             match (&self.fix, self.problem) {
                 (Some(fix), _) => write!(
                     f,
-                    "\n  fix: --set '{}'",
-                    printable(&fix.to_string().replace('\'', r"'\''"))
+                    "\n  fix: --set {}",
+                    schemagen_core::text::shell_quoted(&fix.to_string())
                 ),
                 (None, Problem::UnknownKey | Problem::Null | Problem::Missing) => {
                     write!(f, "\n  fix: grow the schema with `schemagen infer --base`")

@@ -20,7 +20,7 @@ impl Infer {
         inputs: impl IntoIterator<Item = Input<'a>>,
     ) -> Result<Inference> {
         let mut spool = Vec::new();
-        let copies = inputs.into_iter().map(|input| input.twice(&mut spool).map(<(_, _)>::from));
+        let copies = inputs.into_iter().map(|input| twice(input, &mut spool).map(<(_, _)>::from));
         let (to_infer, to_check): (Vec<_>, Vec<_>) = copies.collect::<Result<_>>()?;
         let found = self.infer_afresh(to_infer)?;
         let report = Check { scan: self.scan.clone(), engine: self.engine }.run(base, to_check)?;
@@ -111,4 +111,20 @@ fn add_inside(old: &mut DataType, found: &DataType, engine: Engine) {
         (old @ DataType::Struct(_), DataType::Map(..)) => *old = DataType::Json,
         _ => {}
     }
+}
+
+/// Two inputs with the same content. A stream is kept in `spool` meanwhile.
+fn twice(input: Input, spool: &mut Vec<tempfile::TempPath>) -> Result<[Input<'static>; 2]> {
+    let path = match input.path_to_read_again() {
+        Some(path) => path.to_owned(),
+        None => {
+            let mut file = tempfile::NamedTempFile::new()?;
+            std::io::copy(
+                &mut schemagen_core::sources::Source::single(input).open()?.reader,
+                &mut file,
+            )?;
+            spool.push_mut(file.into_temp_path()).to_path_buf()
+        }
+    };
+    Ok([Input::path(&path), Input::path(path)])
 }

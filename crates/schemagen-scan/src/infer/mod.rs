@@ -15,10 +15,12 @@ pub use shape::Shape;
 pub use stats::{PathStats, Stats};
 
 use self::collector::Collector;
-use crate::input::{Input, Partitions, expand};
+use crate::Input;
+use crate::input::{Partitions, list};
 use crate::options::Mode;
 use crate::pool::{Ledger, Scan};
 use crate::scanner::{Framing, Rules};
+use schemagen_core::sources::Source;
 
 /// How to infer a schema. The default loses no value.
 #[derive(Clone, Default)]
@@ -62,8 +64,8 @@ impl Infer {
     }
 
     fn infer_afresh<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Inference> {
-        let mut partitions = Partitions::default();
-        let sources = expand(inputs, &mut partitions)?;
+        let sources = list(inputs, self.engine.unwrap_or(Engine::Spark))?.sources;
+        let partitions = Partitions::of(&sources);
 
         let (shape, ledger) = self.scan_shape(sources)?;
         let mut schema = self
@@ -85,7 +87,7 @@ impl Infer {
 
     /// The first half of [`run`](Self::run), for data that is read in several places.
     pub fn shape_of<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Shape> {
-        Ok(self.scan_shape(expand(inputs, &mut Partitions::default())?)?.0)
+        Ok(self.scan_shape(list(inputs, Engine::Spark)?.sources)?.0)
     }
 
     /// The second half of [`run`](Self::run). The shape must come from the same settings.
@@ -127,7 +129,7 @@ impl Infer {
         })
     }
 
-    fn scan_shape(&self, sources: Vec<Input>) -> Result<(Shape, Ledger)> {
+    fn scan_shape(&self, sources: Vec<Source>) -> Result<(Shape, Ledger)> {
         let options = &self.scan.options;
         let framing = match &options.line_separator {
             _ if self.like_spark && options.multi_line => Framing::WholeFile,

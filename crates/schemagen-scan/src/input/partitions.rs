@@ -18,8 +18,15 @@ pub(crate) struct Partitions {
 }
 
 impl Partitions {
-    /// Notes a file's folder, relative to the one that was asked for.
-    pub fn add(&mut self, folder: &Path) {
+    pub fn of(sources: &[schemagen_core::sources::Source]) -> Self {
+        let mut partitions = Self::default();
+        for folder in sources.iter().filter_map(|source| source.relative().parent()) {
+            partitions.add(folder);
+        }
+        partitions
+    }
+
+    fn add(&mut self, folder: &Path) {
         for name in folder {
             let name = name.to_string_lossy();
             let Some((key, value)) = name.split_once('=').filter(|(key, _)| !key.is_empty()) else {

@@ -1,15 +1,11 @@
 //! Cuts one input into pieces that end between records.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::ops::Range;
-use std::sync::Arc;
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use schemagen_core::files::{is_hidden, is_named_compressed, peek};
+use schemagen_core::sources::{Blob, Opened, Source, is_named_compressed};
 use schemagen_core::{Error, ErrorKind, Result};
 
-use super::Content;
 use super::cuts::{bracket_cut, line_cut};
 use crate::MAX_RECORD_BYTES;
 use crate::scanner::{Framing, PADDING, Resume, Rules, last_record_start};
@@ -22,22 +18,23 @@ pub(crate) struct Piece {
     /// It was cut after a comma of a top-level array, so it may end inside that array.
     pub goes_on: bool,
     /// Where to read it from, if it is not in the buffer yet.
-    unread: Option<Arc<File>>,
+    unread: Option<Blob>,
 }
 
 impl Piece {
     /// Reads the piece, if the splitter left that to be done outside its lock, and pads it.
     pub fn load(&self, buffer: &mut Vec<u8>) -> io::Result<()> {
         pad(buffer, self.length);
-        self.unread
-            .iter()
-            .try_for_each(|file| read_at(file, &mut buffer[..self.length], self.offset))
+        match &self.unread {
+            Some(blob) => blob.read_at(&mut buffer[..self.length], self.offset),
+            None => Ok(()),
+        }
     }
 }
 
 pub(crate) struct Splitter<'a> {
     /// A plain file, and its end. While lines can be found in it, threads read it side by side.
-    seekable: Option<(Arc<File>, u64)>,
+    seekable: Option<(Blob, u64)>,
     reader: Box<dyn Read + Send + 'a>,
     /// What was read past the last cut.
     carry: Vec<u8>,
@@ -51,51 +48,11 @@ pub(crate) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn open(content: Content<'a>, progress: &'a AtomicU64) -> Result<Self> {
-        let empty = Box::new(io::empty());
-        let mut splitter = Self {
-            seekable: None,
-            reader: empty,
-            carry: Vec::new(),
-            offset: 0,
-            resume: Resume::NewLine,
-            is_done: false,
-            is_utf16: false,
-            is_misnamed: false,
-            progress,
-        };
-        match content {
-            Content::Reader(reader) => drop(splitter.decode(reader)?),
-            Content::Path(path) => {
-                let file = Arc::new(File::open(&path)?);
-                let metadata = file.metadata()?;
-                let is_compressed = splitter.decode(Box::new(Arc::clone(&file)))?;
-                let is_plain = !is_compressed && !splitter.is_utf16;
-                let is_skipped = path.file_name().is_some_and(is_hidden);
-                splitter.is_misnamed = metadata.is_file()
-                    && path.extension().is_some()
-                    && (is_skipped || is_compressed != is_named_compressed(&path));
-                splitter.seekable = (is_plain && metadata.is_file() && metadata.len() > 0)
-                    .then_some((file, metadata.len()));
-            }
-            Content::Lines(path, Range { start, end }) => {
-                let file = File::open(path)?;
-                splitter.offset = line_start(&file, start)?;
-                let end = line_start(&file, end)?.max(splitter.offset);
-                splitter.seekable = Some((Arc::new(file), end));
-            }
-        }
-        Ok(splitter)
-    }
-
-    /// Makes `reader` give UTF-8, and returns whether it was compressed.
-    fn decode(&mut self, reader: Box<dyn Read + Send + 'a>) -> Result<bool> {
-        let reader = Counted(reader, self.progress);
-        #[cfg(feature = "compression")]
-        let (reader, is_compressed) = schemagen_core::files::decompressed(reader)?;
-        #[cfg(not(feature = "compression"))]
-        let is_compressed = false;
-        let (start, reader) = peek(reader).map_err(unreadable)?;
+    pub fn open(source: Source<'a>, progress: &'a AtomicU64) -> Result<Self> {
+        let (line_range, name) = (source.line_range(), source.relative().to_owned());
+        let is_named_file = source.size().is_some() && name.extension().is_some();
+        let Opened { start, mut reader, blob, is_compressed } =
+            source.open_counting(Some(progress))?;
         if start.starts_with(b"PAR1") || start.starts_with(b"ARROW1") {
             return Err(Error::new(
                 ErrorKind::Data,
@@ -105,14 +62,40 @@ impl<'a> Splitter<'a> {
         if start.starts_with(b"PK\x03\x04") {
             return Err(Error::new(ErrorKind::Data, "this is a zip archive; unpack it first"));
         }
-        self.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        self.reader = if self.is_utf16 {
+        let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        if is_utf16 {
             // Asked for less than a character at the very end, the decoder gives only a part of it.
-            Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(reader)))
-        } else {
-            Box::new(reader)
+            reader = Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(reader)));
+        }
+        let (offset, seekable) = match (blob, line_range) {
+            (Some(blob), Some(range)) => {
+                let first = line_start(&blob, range.start)?;
+                let end = line_start(&blob, range.end)?.max(first);
+                (first, Some((blob, end)))
+            }
+            (Some(blob), None) if !is_utf16 => (0, Some((blob.clone(), blob.size()))),
+            (None, Some(range)) if range.start > 0 => {
+                // What cannot be read in ranges is read whole by whoever has its start.
+                reader = Box::new(io::empty());
+                (0, None)
+            }
+            _ => (0, None),
         };
-        Ok(is_compressed)
+        let is_skipped =
+            name.file_name().is_some_and(|name| super::is_hidden(&name.to_string_lossy()));
+        let is_misnamed =
+            is_named_file && (is_skipped || is_compressed != is_named_compressed(&name));
+        Ok(Self {
+            seekable,
+            reader,
+            carry: Vec::new(),
+            offset,
+            resume: Resume::NewLine,
+            is_done: false,
+            is_utf16,
+            is_misnamed,
+            progress,
+        })
     }
 
     /// The next piece of about `size` bytes. On an error, `buffer[..filled]` is what came before it.
@@ -136,26 +119,25 @@ impl<'a> Splitter<'a> {
     }
 
     fn next_unread(&mut self, size: usize, rules: &Rules) -> io::Result<Option<Piece>> {
-        let Some((file, end)) = self.seekable.clone() else { return Ok(None) };
+        let Some((blob, end)) = self.seekable.clone() else { return Ok(None) };
         let left = usize::try_from(end - self.offset).unwrap_or(usize::MAX);
         let mut cut = (left <= size).then_some(left);
         for width in [1 << 11, 1 << 14, 1 << 16, size] {
             if cut.is_none() {
                 let mut window = vec![0; width.min(size)];
                 let from = size - window.len();
-                read_at(&file, &mut window, self.offset + from as u64)?;
+                blob.read_at(&mut window, self.offset + from as u64)?;
                 cut = line_cut(&window, rules).map(|at| from + at);
             }
         }
         let Some(length) = cut else {
-            (&*file).seek(SeekFrom::Start(self.offset))?;
-            self.reader = Box::new(Counted(file.take(end - self.offset), self.progress));
+            self.reader = Box::new(blob.reader(self.offset..end, Some(self.progress)));
             self.seekable = None;
             return Ok(None);
         };
         self.progress.fetch_add(length as u64, Relaxed);
         self.is_done = length == left;
-        Ok(Some(Piece { unread: Some(file), ..self.take(length, Resume::NewLine) }))
+        Ok(Some(Piece { unread: Some(blob), ..self.take(length, Resume::NewLine) }))
     }
 
     fn next_read(
@@ -175,7 +157,7 @@ impl<'a> Splitter<'a> {
                     Ok(0) => self.is_done = true,
                     Ok(count) => *filled += count,
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    Err(error) => return Err(unreadable(error)),
+                    Err(error) => return Err(Opened::read_error(error)),
                 }
             }
             pad(buffer, *filled);
@@ -246,39 +228,10 @@ fn pad(buffer: &mut Vec<u8>, length: usize) {
     buffer[length..length + PADDING].fill(0);
 }
 
-fn unreadable(error: io::Error) -> Error {
-    match error.raw_os_error() {
-        Some(_) => error.into(),
-        None => Error::new(ErrorKind::Data, format!("the archive is cut off or damaged: {error}")),
-    }
-}
-
 /// The first line start at or after `offset`, or else the end of the file.
-fn line_start(mut file: &File, offset: u64) -> io::Result<u64> {
+fn line_start(blob: &Blob, offset: u64) -> io::Result<u64> {
     let Some(before) = offset.checked_sub(1) else { return Ok(0) };
-    let before = file.seek(SeekFrom::Start(before.min(file.metadata()?.len())))?;
-    Ok(before + BufReader::new(file).skip_until(b'\n')? as u64)
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
-}
-
-#[cfg(not(unix))]
-fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    // Seeking and reading must be one step, since threads share the file.
-    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = TURN.lock();
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(buffer)
-}
-
-/// Adds what is read to a shared count.
-struct Counted<'a, R>(R, &'a AtomicU64);
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|count| _ = self.1.fetch_add(*count as u64, Relaxed))
-    }
+    let before = before.min(blob.size());
+    let mut rest = BufReader::new(blob.reader(before..blob.size(), None));
+    Ok(before + rest.skip_until(b'\n')? as u64)
 }

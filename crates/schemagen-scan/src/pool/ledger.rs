@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
-use std::path::PathBuf;
 
 use schemagen_core::limits::too_deep;
+use schemagen_core::sources::Source;
 use schemagen_core::text::{printable, shortened};
 use schemagen_core::{Error, ErrorKind, Path, Result};
 
 use super::Layout;
-use crate::input::Input;
 use crate::scanner::{Flaw, Framing, Malformed, Rules, Seen};
 
 /// A byte of the decoded inputs. Places order as the data does, however it was split.
@@ -147,7 +146,7 @@ fn line_end(rules: &Rules) -> u8 {
 pub(crate) struct Ledger {
     names: Vec<String>,
     /// For each input that is a part of a file, that file.
-    whole_files: Vec<Option<PathBuf>>,
+    whole_files: Vec<Option<Source<'static>>>,
     /// The top-level values of each input.
     values: Vec<u64>,
     is_free: bool,
@@ -165,10 +164,10 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(sources: &[Input], rules: &Rules) -> Self {
+    pub(super) fn new(sources: &[Source], rules: &Rules) -> Self {
         Self {
             names: sources.iter().map(|source| source.name().to_owned()).collect(),
-            whole_files: sources.iter().map(Input::whole_file).collect(),
+            whole_files: sources.iter().map(Source::whole_file).collect(),
             line_end: line_end(rules),
             pieces: BTreeMap::new(),
             marks: BTreeMap::new(),
@@ -236,10 +235,10 @@ impl Ledger {
         for (start, extent) in &mut self.pieces {
             if source.replace(start.source) != Some(start.source) {
                 before = Extent::default();
-                if let Some(file) = &self.whole_files[start.source as usize]
-                    && first_bad.is_some_and(|bad| bad.source == start.source)
+                if first_bad.is_some_and(|bad| bad.source == start.source)
+                    && let Some(file) = self.whole_files[start.source as usize].take()
                 {
-                    let skipped = BufReader::new(std::fs::File::open(file)?.take(start.offset));
+                    let skipped = BufReader::new(file.open()?.reader.take(start.offset));
                     before.lines =
                         skipped.split(self.line_end).map_while(Result::ok).count() as u64;
                 }
@@ -248,10 +247,10 @@ impl Ledger {
         }
         let Some((place, error)) = self.failure.take() else { return Ok(self) };
         let error = error.in_file(&self.names[place.source as usize]);
-        Err(self
-            .locate(place)
-            .into_iter()
-            .fold(error, |error, at| error.on_line(at.line, Some(at.column))))
+        Err(match self.locate(place) {
+            Some(at) => error.on_line(at.line, Some(at.column)),
+            None => error,
+        })
     }
 
     pub fn locate(&self, place: Place) -> Option<Location> {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
+use schemagen_core::sources::Source;
 use schemagen_core::{Error, ErrorKind, Result};
 
 pub(crate) use layout::Layout;
@@ -14,7 +15,7 @@ pub use ledger::Location;
 pub(crate) use ledger::{Ledger, Place};
 
 use crate::ReaderOptions;
-use crate::input::{Content, Input, Splitter};
+use crate::input::Splitter;
 use crate::scanner::{Rules, Visitor, Workspace, scan_piece};
 
 /// Small enough that a piece is still in the core's cache when it is scanned.
@@ -64,7 +65,7 @@ type Shared<'a> = Arc<Mutex<Splitter<'a>>>;
 struct Pool<'a> {
     rules: &'a Rules,
     piece_bytes: usize,
-    unopened: Mutex<std::iter::Zip<std::ops::RangeFrom<u32>, std::vec::IntoIter<Content<'a>>>>,
+    unopened: Mutex<std::iter::Zip<std::ops::RangeFrom<u32>, std::vec::IntoIter<Source<'a>>>>,
     open: Mutex<Vec<(u32, Shared<'a>)>>,
     /// Held to read while an input is being opened, so that idle threads wait for it.
     opening: std::sync::RwLock<()>,
@@ -81,13 +82,13 @@ impl Scan {
     /// Returns the visitors, which between them have seen every record once. Each saw its own in order.
     pub(crate) fn run<J: Job>(
         &self,
-        sources: Vec<Input>,
+        sources: Vec<Source>,
         rules: &Rules,
         new_job: impl Fn() -> J + Sync,
     ) -> Result<(Vec<J>, Ledger)> {
         let piece_bytes = self.piece_bytes.unwrap_or(PIECE_BYTES).max(1);
         let sizes: Option<Vec<u64>> =
-            self.on_progress.as_ref().and_then(|_| sources.iter().map(Input::size).collect());
+            self.on_progress.as_ref().and_then(|_| sources.iter().map(Source::size).collect());
         let total = sizes.map(|sizes| sizes.iter().sum());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.threads.unwrap_or(cores).clamp(1, cores.max(64));
@@ -96,9 +97,7 @@ impl Scan {
             rules,
             piece_bytes,
             ledger: Mutex::new(Ledger::new(&sources, rules)),
-            unopened: Mutex::new(
-                (0..).zip(sources.into_iter().map(Input::into_content).collect::<Vec<_>>()),
-            ),
+            unopened: Mutex::new((0..).zip(sources)),
             open: Mutex::default(),
             opening: std::sync::RwLock::default(),
             progress: &progress,

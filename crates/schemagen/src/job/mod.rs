@@ -4,8 +4,8 @@ mod plan;
 
 use std::path::{Path, PathBuf};
 
-pub use plan::{Task, read_schema, spare};
-use schemagen_core::files::{is_current, write_if_changed};
+pub use plan::{Task, read_schema};
+use schemagen_core::sources::Destination;
 
 use crate::{Format, InputFormat, Match, Result, Schema, TypeOverride, WriteOptions, Written};
 
@@ -106,11 +106,13 @@ impl Job {
             .filter_map(|product| Some((product.task.output.as_ref()?, &product.written.output)));
         if !self.check {
             return files
-                .try_for_each(|(path, content)| write_if_changed(path, content))
+                .try_for_each(|(path, content)| {
+                    Destination::write_all([(&Destination::File(path.clone()), &content[..])])
+                })
                 .map(|()| Delivery::Done);
         }
         let stale: Vec<_> = files
-            .filter(|(path, content)| !is_current(path, content))
+            .filter(|(path, content)| !Destination::File(path.into()).is_current(content))
             .map(|(path, _)| path.clone())
             .collect();
         Ok(if stale.is_empty() { Delivery::Done } else { Delivery::Stale(stale) })

@@ -1,9 +1,9 @@
 //! Which file each input becomes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf, is_separator};
 
-use schemagen_core::files::{files_under, stem};
+use schemagen_core::sources::{Input, Listing, Selection, stem};
 
 use crate::{Error, ErrorKind, Format, InputFormat, Result, Schema};
 
@@ -74,20 +74,25 @@ pub(super) fn tasks(
 ) -> Result<Vec<Task>> {
     let names_folder =
         |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+    let selection = Selection {
+        noun: "schema",
+        is_hidden: |name| name.starts_with('.'),
+        takes_file: is_schema,
+        output_folder: output.map(Path::to_owned),
+    };
+    let listing = Listing::new(inputs.iter().map(Input::argument), selection)?;
     if let [input] = inputs
         && !input.is_dir()
         && !output.is_some_and(names_folder)
     {
-        spare(inputs, output)?;
+        listing.refuse_to_overwrite(output)?;
         return Ok(vec![Task::new(input, output.map(Path::to_owned))]);
     }
     let folder = output.ok_or_else(|| {
         usage("several schemas need a folder to go to; name one with -o".to_owned())
     })?;
-    let mut found = Vec::new();
-    for input in inputs {
-        found.extend(schemas_at(input, folder)?);
-    }
+    let found: Vec<(PathBuf, PathBuf)> =
+        listing.sources.iter().map(|one| (one.name().into(), one.relative().into())).collect();
     let plain_name = |relative: &Path| {
         let folders = relative
             .parent()
@@ -99,8 +104,6 @@ pub(super) fn tasks(
     };
     let mut claims = HashMap::<_, usize>::new();
     found.iter().for_each(|(_, relative)| *claims.entry(plain_name(relative)).or_default() += 1);
-    let sources: HashSet<_> =
-        found.iter().filter_map(|(input, _)| input.canonicalize().ok()).collect();
     let mut outputs = HashMap::new();
     let plan = |(input, relative): &(PathBuf, PathBuf)| {
         // `a.json` beside `a.yaml` gives `a_json` and `a_yaml`.
@@ -112,9 +115,7 @@ pub(super) fn tasks(
         } else {
             relative
         }));
-        if output.canonicalize().is_ok_and(|output| sources.contains(&output)) {
-            Err(overwritten(&output))
-        } else if let Some(other) = outputs.insert(output.clone(), input.clone()) {
+        if let Some(other) = outputs.insert(output.clone(), input.clone()) {
             let message = format!(
                 "this and {} would both be written as {}",
                 other.display(),
@@ -125,57 +126,14 @@ pub(super) fn tasks(
             Ok(Task::new(input, Some(output)))
         }
     };
-    found.iter().map(plan).collect()
+    let tasks: Vec<Task> = found.iter().map(plan).collect::<Result<_>>()?;
+    listing.refuse_to_overwrite(tasks.iter().filter_map(|task| task.output.as_deref()))?;
+    Ok(tasks)
 }
 
-/// Refuses to write over a file that is being read.
-pub fn spare(inputs: &[PathBuf], output: Option<&Path>) -> Result<()> {
-    let Some(file) = output.and_then(|output| output.canonicalize().ok()) else { return Ok(()) };
-    match inputs
-        .iter()
-        .find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == file))
-    {
-        Some(input) => Err(overwritten(input)),
-        None => Ok(()),
-    }
-}
-
-fn overwritten(input: &Path) -> Error {
-    usage(format!(
-        "{} is an input, and would be overwritten; name another place with -o",
-        input.display()
-    ))
-}
-
-/// Each schema file at `input`, with its path relative to it.
-fn schemas_at(input: &Path, output: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    if !input.is_dir() {
-        return Ok(vec![(input.to_owned(), input.file_name().unwrap_or_default().into())]);
-    }
-    // An output folder inside the input holds the last run's products.
-    let products = output
-        .canonicalize()
-        .ok()
-        .zip(input.canonicalize().ok())
-        .and_then(|(output, input)| Some(output.strip_prefix(input).ok()?.to_owned()));
-    let is_product = |relative: &Path| {
-        products.as_ref().is_some_and(|products| products != "" && relative.starts_with(products))
-    };
-    let is_schema = |file: &Path| {
-        file.extension().is_some_and(|extension| {
-            EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
-    };
-    let files = files_under(input)?
-        .into_iter()
-        .filter_map(|file| Some((file.clone(), file.strip_prefix(input).ok()?.to_owned())));
-    let schemas: Vec<_> =
-        files.filter(|(file, relative)| is_schema(file) && !is_product(relative)).collect();
-    if schemas.is_empty() {
-        Err(usage("no schema file is in this folder".to_owned()).in_file(input.display()))
-    } else {
-        Ok(schemas)
-    }
+fn is_schema(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn usage(message: String) -> Error {

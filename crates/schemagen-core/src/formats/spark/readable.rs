@@ -17,7 +17,13 @@ pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
             obstacle(data_type).map(|found| (LossKind::Unreadable, found)).or(newer)
         {
             let shown = crate::text::shortened(&data_type.to_string(), 60).into_owned();
-            let what = format!("is {shown}; try --set '{}{way_out}'", Path::from(trail));
+            let what = format!(
+                "is {shown}; try --set {}",
+                crate::text::shell_quoted(&format!(
+                    "{}{way_out}",
+                    Path::from(trail).to_printable()
+                ))
+            );
             losses.push(Loss::new(kind, trail, what, why));
         }
     });

@@ -1,56 +1,8 @@
-//! Exit statuses, streams and files, through the real binary.
+//! Exit statuses, and what goes to which stream.
 
-use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
 
-const TABLE: &str = r#"[{"name": "id", "type": "INTEGER", "mode": "REQUIRED"}]"#;
-
-struct Folder(tempfile::TempDir);
-
-#[derive(Debug)]
-struct Outcome {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, content)| folder.write(name, content));
-        folder
-    }
-
-    fn write(&self, name: &str, content: &str) {
-        let file = self.0.path().join(name);
-        fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, content)).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Option<String> {
-        fs::read_to_string(self.0.path().join(name)).ok()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_schemagen"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn pipe(&self, stdin: &str, line: &str) -> Outcome {
-        let mut child = self.command(line).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
-    }
-
-    fn run(&self, line: &str) -> Outcome {
-        self.pipe("", line)
-    }
-}
+use crate::{Folder, Outcome, TABLE};
 
 #[test]
 fn results_go_to_stdout_and_losses_to_stderr() {
@@ -152,16 +104,6 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn completions_know_the_formats() {
     assert!(Folder::with(&[]).run("completions bash").stdout.contains("bigquery-ddl"));
-}
-
-#[test]
-fn an_input_is_never_overwritten() {
-    let folder = Folder::with(&[("t.json", TABLE)]);
-    for line in ["infer t.json -o ./t.json", "bq2spark t.json -o t.json"] {
-        let outcome = folder.run(line);
-        assert!(outcome.status == 2 && outcome.stderr.contains("is an input"), "{outcome:?}");
-        assert_eq!(folder.read("t.json").unwrap(), TABLE);
-    }
 }
 
 #[test]

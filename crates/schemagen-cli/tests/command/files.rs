@@ -1,0 +1,98 @@
+//! Which files are read, and that none is lost.
+
+use crate::{Folder, TABLE};
+
+const ROW: &str = "{\"id\": 1}\n";
+
+#[test]
+fn data_is_never_overwritten() {
+    for script in [
+        "sg infer d/a.json -o ./d/a.json",
+        "sg infer d -o d/a.json",
+        "sg infer 'd/*.json' -o d/a.json",
+        "sg infer '*' -o d/a.json",
+        "sg infer - -o d/a.json < d/a.json",
+        "sg infer /dev/stdin -o d/a.json < d/a.json",
+        "sg infer d/a.json -o d/new/../a.json",
+        "ln -s d/a.json link && sg infer d -o link",
+        "ln d/a.json twin && sg infer d -o twin",
+        "ln -s d e && sg infer e -o d/a.json",
+    ] {
+        let folder = Folder::with(&[("d/a.json", ROW)]);
+        let outcome = folder.bash(script);
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains("is an input"),
+            "{script}: {outcome:?}"
+        );
+        assert_eq!(folder.read("d/a.json").unwrap(), ROW, "{script}");
+    }
+}
+
+#[test]
+fn a_converted_schema_is_never_overwritten() {
+    let folder = Folder::with(&[("in/t.json", TABLE)]);
+    for script in [
+        "sg bq2spark in/t.json -o in/t.json",
+        "sg bq2spark in -o in",
+        "sg bq2spark - -o in/t.json < in/t.json",
+    ] {
+        let outcome = folder.bash(script);
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains("is an input"),
+            "{script}: {outcome:?}"
+        );
+        assert_eq!(folder.read("in/t.json").unwrap(), TABLE);
+    }
+}
+
+#[test]
+fn an_output_is_not_put_where_the_next_run_would_read_it() {
+    let folder = Folder::with(&[("d/a.json", ROW), ("in/t.json", TABLE)]);
+    for line in [
+        "infer d -o d/schema.json",
+        "infer d -o d/new/schema.json",
+        "infer d/*.json -o d/schema.json",
+        "infer ./?/ -o d/schema.json",
+        "bq2spark in --to spark-ddl -o in",
+    ] {
+        let outcome = folder.run(line);
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains("the next run"),
+            "{line}: {outcome:?}"
+        );
+    }
+    for line in [
+        "infer d -o d/_schema.json",
+        "infer d/*.json -o d/schema.ddl --to spark-ddl",
+        "bq2spark in --to pyspark -o in",
+        "bq2spark in -o in/out",
+    ] {
+        assert_eq!(folder.run(line).status, 0, "{line}");
+        assert_eq!(folder.run(&format!("{line} --check")).status, 0, "{line}");
+    }
+}
+
+#[test]
+fn a_schema_whose_name_starts_with_an_underscore_is_converted() {
+    let folder =
+        Folder::with(&[("in/_a.json", TABLE), ("in/_x/b.json", TABLE), ("in/c.json", TABLE)]);
+    assert_eq!(folder.run("bq2spark in --to pyspark -o out").status, 0);
+    for module in ["out/_a.py", "out/_x/b.py", "out/c.py"] {
+        assert!(folder.read(module).unwrap().contains("LongType()"), "{module}");
+    }
+    folder.write("in/_new.json", TABLE);
+    assert_eq!(folder.run("bq2spark in --to pyspark -o out --check --strict").status, 1);
+}
+
+#[test]
+fn only_spark_skips_data_whose_name_starts_with_an_underscore() {
+    let files = [("t", TABLE), ("d/a.json", ROW), ("d/_b.json", "{\"id\": 1, \"b\": true}")];
+    let folder = Folder::with(&files);
+    assert_eq!(
+        folder.run("check t d --engine spark").stdout,
+        "ok: Spark would load 1 record whole\n"
+    );
+    assert!(folder.run("check t d --engine bigquery").stdout.starts_with("b: unknown-key"));
+    assert_eq!(folder.run("infer d --to spark-ddl").stdout, "id BIGINT\n");
+    assert!(folder.run("infer d --to bigquery-ddl").stdout.contains("b BOOL"));
+}

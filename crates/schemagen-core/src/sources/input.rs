@@ -1,0 +1,128 @@
+//! What a user names, and the files and streams that it stands for.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::without_compression;
+
+/// A file, a folder, a glob or a stream to read.
+pub struct Input<'a> {
+    pub(super) name: String,
+    pub(super) origin: Origin<'a>,
+}
+
+pub(super) enum Origin<'a> {
+    /// In an `Input`, also a folder or a glob.
+    Path(PathBuf),
+    /// The lines of a plain file that start within a range of bytes.
+    Lines(PathBuf, Range<u64>),
+    StandardInput,
+    Stream(Box<dyn Read + Send + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// A file, a folder or a glob. gzip, zstd and bzip2 are found by content.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.display().to_string(), origin: Origin::Path(path) }
+    }
+
+    /// A path as a command line gives it, where `-` is standard input.
+    pub fn argument(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        if path.as_os_str() == "-" {
+            return Self { name: "<stdin>".to_owned(), origin: Origin::StandardInput };
+        }
+        Self::path(path)
+    }
+
+    /// Any stream, with the name that messages give it.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
+        Self { name: name.into(), origin: Origin::Stream(Box::new(reader)) }
+    }
+
+    /// The path, unless what it names can be read only once.
+    pub fn path_to_read_again(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Path(path) if !path.exists() || path.is_file() || path.is_dir() => Some(path),
+            _ => None,
+        }
+    }
+
+    /// JSON in memory.
+    pub fn text(text: &'a str) -> Self {
+        Self::reader("<text>", text.as_bytes())
+    }
+
+    /// The lines of an uncompressed UTF-8 file that start within `range`, so that several
+    /// processes can share one file. The earlier lines are counted only to place the first
+    /// malformed record.
+    pub fn lines_of(path: impl Into<PathBuf>, range: Range<u64>) -> Self {
+        let path = path.into();
+        Self { name: path.display().to_string(), origin: Origin::Lines(path, range) }
+    }
+}
+
+/// One file or stream.
+pub struct Source<'a> {
+    pub(super) name: String,
+    pub(super) origin: Origin<'a>,
+    pub(super) relative: PathBuf,
+    /// `None` unless it is a regular file.
+    pub(super) size: Option<u64>,
+}
+
+impl<'a> Source<'a> {
+    /// An input taken as one file or stream, whatever its name looks like.
+    pub fn single(input: Input<'a>) -> Self {
+        let Input { name, origin } = input;
+        let (file_name, size) = match &origin {
+            Origin::Path(path) => {
+                let file = path.metadata().ok().filter(|file| file.is_file());
+                (path.file_name(), file.map(|file| file.len()))
+            }
+            Origin::Lines(path, range) => {
+                (path.file_name(), Some(range.end.saturating_sub(range.start)))
+            }
+            Origin::StandardInput | Origin::Stream(_) => (None, None),
+        };
+        Self { name, relative: file_name.unwrap_or_default().into(), origin, size }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its path below the folder that was named, or else its bare name. A stream's is empty.
+    pub fn relative(&self) -> &Path {
+        &self.relative
+    }
+
+    /// The bytes as they are stored, if it is a regular file.
+    pub fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    /// If this is some lines of a file, the bytes in which they start.
+    pub fn line_range(&self) -> Option<Range<u64>> {
+        match &self.origin {
+            Origin::Lines(_, range) => Some(range.clone()),
+            _ => None,
+        }
+    }
+
+    /// If this is some lines of a file, all of that file.
+    pub fn whole_file(&self) -> Option<Source<'static>> {
+        match &self.origin {
+            Origin::Lines(path, _) => Some(Source::single(Input::path(path))),
+            _ => None,
+        }
+    }
+}
+
+/// A file's name without its extension, nor that of its compression: `orders` for `orders.json.gz`.
+pub fn stem(path: &Path) -> String {
+    without_compression(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,288 @@
+//! From inputs to sources: folders and globs become their files.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::input::Origin;
+use super::output::{FileId, resolved};
+use super::{Input, Source};
+use crate::text::counted;
+use crate::{Error, ErrorKind, Loss, LossKind, Result};
+
+/// Which files of a folder or a glob are meant. A file that is named itself always is.
+#[derive(Clone)]
+pub struct Selection {
+    /// What such files hold, for messages: `schema` or `data`.
+    pub noun: &'static str,
+    /// Whether to pass over a file or a folder of this name.
+    pub is_hidden: fn(&str) -> bool,
+    /// Whether a file that is not hidden is meant.
+    pub takes_file: fn(&Path) -> bool,
+    /// A folder not to enter, since it holds the outputs.
+    pub output_folder: Option<PathBuf>,
+}
+
+/// The sources that some inputs stand for.
+pub struct Listing<'a> {
+    /// In the order of the inputs, and within each in order of name.
+    pub sources: Vec<Source<'a>>,
+    selection: Selection,
+    skipped: Vec<PathBuf>,
+    /// The folders and the patterns that were searched, with links resolved.
+    folders: Vec<PathBuf>,
+    patterns: Vec<glob::Pattern>,
+}
+
+impl<'a> Listing<'a> {
+    /// Lists the inputs. One that gives no source is an error.
+    pub fn new(inputs: impl IntoIterator<Item = Input<'a>>, selection: Selection) -> Result<Self> {
+        let mut listing = Self {
+            sources: Vec::new(),
+            selection,
+            skipped: Vec::new(),
+            folders: Vec::new(),
+            patterns: Vec::new(),
+        };
+        for input in inputs {
+            let (name, before) = (input.name.clone(), listing.sources.len());
+            listing.add(input).map_err(|error| error.in_file(&name))?;
+            if listing.sources.len() == before {
+                let message = format!("no {} file is here", listing.selection.noun);
+                return Err(Error::new(ErrorKind::Io, message).in_file(name));
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Whether a folder or a glob was among the inputs.
+    pub fn has_searched(&self) -> bool {
+        !self.folders.is_empty() || !self.patterns.is_empty()
+    }
+
+    /// A note of what was passed over, if anything was.
+    pub fn note(&self) -> Option<Loss> {
+        const SHOWN: usize = 5;
+        if self.skipped.is_empty() {
+            return None;
+        }
+        let shown = self.skipped.iter().take(SHOWN).map(|path| path.display().to_string());
+        let mut names = shown.collect::<Vec<_>>().join(", ");
+        if self.skipped.len() > SHOWN {
+            names += &format!(" and {} more", self.skipped.len() - SHOWN);
+        }
+        let what = format!("{} skipped", counted(self.skipped.len() as u64, "name"));
+        let why = format!("hidden, or not {} files: {names}", self.selection.noun);
+        Some(Loss::new(LossKind::Skipped, crate::Path::ROOT, what, why))
+    }
+
+    /// Refuses outputs that would replace a source, or that would be one on the next run.
+    pub fn refuse_to_overwrite<'p>(
+        &self,
+        outputs: impl IntoIterator<Item = &'p Path>,
+    ) -> Result<()> {
+        let mut source_ids = None;
+        for output in outputs {
+            let is_source = FileId::of(output)
+                .is_some_and(|id| source_ids.get_or_insert_with(|| self.file_ids()).contains(&id));
+            let problem = if is_source {
+                "is an input, and would be overwritten"
+            } else if self.would_list(output) {
+                "is among the inputs, so the next run would read it"
+            } else {
+                continue;
+            };
+            let message = format!("{} {problem}; name another place with -o", output.display());
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        Ok(())
+    }
+
+    fn file_ids(&self) -> HashSet<FileId> {
+        self.sources.iter().filter_map(Source::file_id).collect()
+    }
+
+    fn add(&mut self, input: Input<'a>) -> Result<()> {
+        if let Origin::Path(path) = &input.origin {
+            match path.metadata() {
+                Ok(found) if found.is_dir() => return self.add_folder(path),
+                Ok(_) => {}
+                Err(_) if is_pattern(path) => return self.add_matches(path),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        self.sources.push(Source::single(input));
+        Ok(())
+    }
+
+    fn add_matches(&mut self, pattern: &Path) -> Result<()> {
+        let invalid = |error: glob::PatternError| {
+            Error::new(ErrorKind::Usage, error.to_string()).caused_by(error)
+        };
+        let mut has_match = false;
+        for found in glob::glob(&pattern.to_string_lossy()).map_err(invalid)? {
+            let path = found.map_err(|error| {
+                let path = error.path().to_owned();
+                Error::from(std::io::Error::from(error)).in_file(path.display())
+            })?;
+            has_match = true;
+            if self.is_hidden(&path) {
+                self.skip(path);
+            } else if path.is_dir() {
+                self.add_folder(&path)?;
+            } else {
+                let name = path.file_name().unwrap_or_default().into();
+                self.add_file(path, name)?;
+            }
+        }
+        if !has_match {
+            return Err(Error::new(ErrorKind::Io, "no file matches this pattern"));
+        }
+        self.patterns.push(resolved_pattern(pattern).map_err(invalid)?);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        self.folders.push(resolved(folder));
+        let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1);
+        let mut entries = walk.sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.pass_unreadable(error, folder)?;
+                    continue;
+                }
+            };
+            let (is_folder, is_link) = (entry.file_type().is_dir(), entry.path_is_symlink());
+            let path = entry.into_path();
+            if self.is_hidden(&path) {
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+                self.skip(path);
+            } else if !is_folder {
+                let relative = path.strip_prefix(folder).unwrap_or(&path).to_owned();
+                self.add_file(path, relative)?;
+            } else if self.is_output_folder(&path) {
+                entries.skip_current_dir();
+            } else if is_link {
+                self.folders.push(resolved(&path));
+            }
+        }
+        Ok(())
+    }
+
+    /// A broken link is an error only if it is one of the files that are meant.
+    fn pass_unreadable(&mut self, error: walkdir::Error, folder: &Path) -> Result<()> {
+        let path = error.path().unwrap_or(folder).to_owned();
+        let is_unwanted_link = path.is_symlink() && !(self.selection.takes_file)(&path);
+        if path != folder && (self.is_hidden(&path) || is_unwanted_link) {
+            self.skip(path);
+            return Ok(());
+        }
+        let error = match error.into_io_error() {
+            Some(_) if path.is_symlink() && !path.exists() => {
+                Error::new(ErrorKind::Io, "this link leads nowhere")
+            }
+            Some(cause) => cause.into(),
+            None => Error::new(ErrorKind::Io, "this link leads to a folder around it"),
+        };
+        Err(error.in_file(path.display()))
+    }
+
+    fn add_file(&mut self, path: PathBuf, relative: PathBuf) -> Result<()> {
+        if !(self.selection.takes_file)(&path) {
+            self.skip(path);
+            return Ok(());
+        }
+        let name = path.display().to_string();
+        let metadata = path.metadata().map_err(|error| Error::from(error).in_file(&name))?;
+        // To open a pipe or a device could block for good.
+        if !metadata.is_file() {
+            self.skip(path);
+            return Ok(());
+        }
+        let size = Some(metadata.len());
+        self.sources.push(Source { name, origin: Origin::Path(path), relative, size });
+        Ok(())
+    }
+
+    /// Empty files and Hadoop's checksums hold nothing that could be missed.
+    fn skip(&mut self, path: PathBuf) {
+        let is_empty = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+        if !is_empty && path.extension() != Some(OsStr::new("crc")) {
+            self.skipped.push(path);
+        }
+    }
+
+    fn is_hidden(&self, path: &Path) -> bool {
+        path.file_name().is_some_and(|name| (self.selection.is_hidden)(&name.to_string_lossy()))
+    }
+
+    fn is_output_folder(&self, folder: &Path) -> bool {
+        self.selection.output_folder.as_deref().is_some_and(|out| resolved(out) == resolved(folder))
+    }
+
+    /// Whether the same inputs would give this file too, once it is there.
+    fn would_list(&self, file: &Path) -> bool {
+        if !self.has_searched() || !(self.selection.takes_file)(file) {
+            return false;
+        }
+        let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
+        let file = resolved(file);
+        for path in file.ancestors() {
+            if self.folders.iter().any(|folder| folder == path) {
+                return true;
+            }
+            if self.is_hidden(path) || self.is_output_folder(path) {
+                return false;
+            }
+            if self.patterns.iter().any(|pattern| pattern.matches_path_with(path, options)) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+fn is_pattern(path: &Path) -> bool {
+    path.to_str().is_some_and(|text| text.contains(['*', '?', '[']))
+}
+
+impl Input<'_> {
+    /// The file or folder that is named or, for a glob, the folder that it searches.
+    pub fn place(&self) -> Option<&Path> {
+        let (Origin::Path(path) | Origin::Lines(path, _)) = &self.origin else { return None };
+        let place = if path.exists() { path } else { literal_start(path) };
+        Some(if place.as_os_str().is_empty() { Path::new(".") } else { place })
+    }
+}
+
+/// The part of a pattern before its first wildcard.
+fn literal_start(pattern: &Path) -> &Path {
+    pattern.ancestors().find(|start| !is_pattern(start)).unwrap_or(pattern)
+}
+
+/// The pattern for the resolved paths of what `pattern` matches.
+fn resolved_pattern(pattern: &Path) -> Result<glob::Pattern, glob::PatternError> {
+    let start = literal_start(pattern);
+    let rest = pattern.strip_prefix(start).unwrap_or(pattern);
+    let start = glob::Pattern::escape(&resolved(&Path::new(".").join(start)).to_string_lossy());
+    glob::Pattern::new(&Path::new(&start).join(rest).to_string_lossy())
+}
+
+impl Source<'_> {
+    /// Whether this is read from the regular file at `path`.
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.file_id().is_some_and(|id| Some(id) == FileId::of(path))
+    }
+
+    fn file_id(&self) -> Option<FileId> {
+        match &self.origin {
+            Origin::Path(path) | Origin::Lines(path, _) => FileId::of(path),
+            Origin::StandardInput => FileId::of(Path::new("/dev/stdin")),
+            Origin::Stream(_) => None,
+        }
+    }
+}
