@@ -13,6 +13,11 @@ DERIVES = {
         f'schemagen-rs = {{ path = "{ROOT}/crates/schemagen", features = ["derive"] }}',
         "schemagen::SparkSchema",
     ),
+    "with `SparkSchema`, no default features": (
+        f'schemagen-rs = {{ path = "{ROOT}/crates/schemagen", features = ["derive"], '
+        "default-features = false }",
+        "schemagen::SparkSchema",
+    ),
     "with schemars' `JsonSchema`": ('schemars = "1"', "schemars::JsonSchema"),
 }
 BUILDERS = {"with the builder": "true", "with the builder, no default features": "false"}
@@ -53,7 +58,7 @@ def measure(title: str, folder: Path) -> None:
         (folder / "src/lib.rs").touch()
         build(folder)
 
-    row(title, f"{best(afresh, runs=2, budget=20):.1f}", f"{best(again, runs=3):.2f}")
+    row(title, f"{best(afresh, runs=3, budget=30):.1f}", f"{best(again, runs=3):.2f}")
     assert "Compiling" not in build(folder), "a build with unchanged inputs rebuilt something"
 
 

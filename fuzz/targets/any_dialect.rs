@@ -43,7 +43,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         && !infer.like_spark
     {
         let report =
-            Check { scan: infer.scan, engine: None }.run(&schema, [Input::reader("data", data)]);
+            Check { scan: infer.scan, ..Check::default() }.run(&schema, [Input::reader("data", data)]);
         for finding in report.unwrap().findings {
             assert!(matches!(finding.problem, Problem::Layout | Problem::Schema), "{finding:?}");
         }

@@ -3,23 +3,23 @@
 
 #![no_main]
 
-use schemagen::{Format, InputFormat, Schema, WriteOptions};
+use schemagen::{Format, Schema, WriteOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let formats: &[InputFormat] = match std::env::var("PARSER").as_deref() {
-        Ok("ddl") => &[InputFormat::SparkDdl, InputFormat::BigQueryDdl],
-        Ok("tree") => &[InputFormat::Tree],
-        Ok("inline") => &[InputFormat::BigQuery],
-        _ => &[InputFormat::Arrow],
+    let formats: &[Format] = match std::env::var("PARSER").as_deref() {
+        Ok("ddl") => &[Format::SparkDdl, Format::BigQueryDdl],
+        Ok("tree") => &[Format::Tree],
+        Ok("inline") => &[Format::BigQuery],
+        _ => &[Format::Arrow],
     };
     for schema in formats.iter().filter_map(|format| Schema::from_reader(bytes, Some(*format)).ok())
     {
-        for format in Format::ALL {
+        for &format in Format::ALL {
             if let Ok(written) = format.write(&schema, &WriteOptions::default())
-                && let Ok(from) = format.name().parse()
+                && format.is_readable()
                 && !written.is_lossy()
             {
-                let read = Schema::from_reader(&written.output[..], Some(from));
+                let read = Schema::from_reader(&written.output[..], Some(format));
                 assert!(read.is_ok(), "{format}: {read:?}");
             }
         }

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 
+import pytest
 import schemagen
 from support import ROOT, SCRATCH, about, assert_same, corpus, exact, records_in
 
@@ -123,3 +124,32 @@ def test_the_derive_gives_back_the_schema_that_the_structs_came_from(fixtures):
     for name, line in zip(generated, output.rstrip("\n").split("\n"), strict=True):
         with about(name):
             assert json.loads(line) == json.loads(tables[name].write("bigquery"))
+
+
+BUILD_SCRIPT = """fn main() -> schemagen_codegen::Result<()> {
+    schemagen_codegen::Builder::new().schema("point.ddl").compile()
+}"""
+ECHO_POINT = """include!(concat!(env!("OUT_DIR"), "/point.rs"));
+fn main() {
+    let point: Point = serde_json::from_str(r#"{"x": -122.41941550000001}"#).unwrap();
+    print!("{}", point.x);
+}"""
+
+
+def test_a_build_script_stops_unless_floats_are_read_exactly():
+    folder = crate("exact_floats", [], ECHO_POINT)
+    (folder / "build.rs").write_text(BUILD_SCRIPT)
+    (folder / "point.ddl").write_text("x DOUBLE NOT NULL")
+    manifest = (folder / "Cargo.toml").read_text() + f"""
+serde = {{ version = "1", features = ["derive"] }}
+serde_json = {{ version = "1", features = [FEATURES] }}
+[build-dependencies]
+schemagen-codegen = {{ path = "{ROOT}/crates/schemagen-codegen", default-features = false }}
+"""
+    (folder / "Cargo.toml").write_text(manifest.replace("FEATURES", '"float_roundtrip"'))
+    assert cargo(folder, "run") == "-122.41941550000001"
+    (folder / "Cargo.toml").write_text(manifest.replace("FEATURES", ""))
+    with pytest.raises(AssertionError, match='features = ."float_roundtrip".'):
+        cargo(folder, "run")
+    (folder / "point.ddl").write_text("x STRING NOT NULL")
+    cargo(folder, "check")

@@ -111,6 +111,48 @@ def test_a_pickle_of_format_1_opens():
     assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
 
 
+@pytest.mark.parametrize(
+    ("origin", "map_in_bigquery", "engine"),
+    [
+        ("declared", "RECORD", "spark"),
+        ("arrow", "RECORD", "spark"),
+        ("spark", "RECORD", "spark"),
+        ("bigquery", "RECORD", "bigquery"),
+        ("derived", "JSON", "spark"),
+        ("inferred", "JSON", "spark"),
+    ],
+)
+def test_each_origin_of_format_1_keeps_its_meaning(origin, map_in_bigquery, engine):
+    model = {
+        "version": 1,
+        "origin": origin,
+        "fields": {"type": "STRUCT<m: MAP<STRING, INT>>", "metadata": [{}]},
+        "partitions": {"type": "STRUCT<>", "metadata": []},
+        **{key: [] for key in ["losses", "notes", "long_numbers"]},
+    }
+    old = schemagen.Schema.__new__(schemagen.Schema)
+    old.__setstate__({"model": json.dumps(model), "stats": None})
+    for schema in [old, pickle.loads(pickle.dumps(old))]:
+        assert schema.to_bigquery()[0].field_type == map_in_bigquery
+        assert schemagen.diff(schema, schema).engine == engine
+
+
+def test_a_pickle_keeps_what_a_scan_saw():
+    base = schemagen.infer(records=[{"id": 1}], base="c VARCHAR(3) NOT NULL")
+    twins = schemagen.infer(records=['{"s": {"a": 1, "A": 2}, "n": 1}'], set={"s": "string"})
+    for schema in [base, twins, schemagen.infer(records=['{"s": {"a": 1, "A": 2}}'])]:
+        copy = pickle.loads(pickle.dumps(schema))
+        for format in ["spark", "bigquery", "rust"]:
+            assert copy.write(format) == schema.write(format)
+            assert copy.losses(format) == schema.losses(format)
+
+
+def test_set_is_no_loss_if_the_data_fits():
+    assert schemagen.infer(records=[{"id": 1}], set={"id": "int"}).losses("spark") == []
+    (loss,) = schemagen.infer(records=[{"id": 2**40}], set={"id": "int"}).losses("spark")
+    assert loss.kind == "narrowed"
+
+
 def test_a_scan_frees_the_interpreter_and_stops_on_ctrl_c(tmp_path):
     os.mkfifo(pipe := tmp_path / "endless")
 

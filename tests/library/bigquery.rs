@@ -133,3 +133,47 @@ fn a_mistake_is_placed_and_the_nearest_word_named() {
         assert_eq!(Schema::parse(text, None).unwrap_err().to_string(), message);
     }
 }
+
+#[test]
+fn every_refused_field_is_named() {
+    let error = Format::BigQuery
+        .write_text(&columns("`a.b`: INT, s: STRUCT<`@t`: INT>, S: INT"))
+        .unwrap_err();
+    assert!(
+        error.to_string().starts_with("field S: ")
+            && error.message().ends_with("also refused: `a.b`, s.`@t`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn twins_share_a_column_unless_one_object_has_both() {
+    let filler = "{\"s\": {\"label\": 1}}\n{\"s\": {\"Label\": 2}}\n".repeat(50);
+    for (last_row, expected) in [
+        ("{}", "s: STRUCT<Label: BIGINT>"),
+        (r#"{"s": {"label": 1, "Label": 2}}"#, "s: JSON"),
+        (r#"{"s": {"Label": null, "LABEL": 2}}"#, "s: JSON"),
+        (r#"{"s": {"É": [], "é": {}}}"#, "s: JSON"),
+    ] {
+        let schema = inferred(&Infer::default(), format!("{filler}{last_row}")).unwrap();
+        assert_eq!(as_table(&schema), expected, "{last_row}");
+    }
+    let at_root = inferred(&Infer::default(), r#"{"e": 1, "E": 2}"#).unwrap();
+    assert_eq!(Format::BigQuery.write_text(&at_root).unwrap().losses[0].kind, LossKind::Unreadable);
+}
+
+#[test]
+fn a_string_set_over_another_type_is_a_loss_where_the_load_would_fail() {
+    for (old, loses_in_bigquery) in
+        [("STRUCT<b: INT>", true), ("ARRAY<DATE>", true), ("BIGINT", true), ("DATE", false)]
+    {
+        let mut schema = columns(&format!("a: {old}"));
+        schema.set(&"a=string".parse().unwrap()).unwrap();
+        let loses = |format: Format| format.write_text(&schema).unwrap().is_lossy();
+        assert_eq!(
+            (loses(Format::Spark), loses(Format::BigQuery)),
+            (false, loses_in_bigquery),
+            "{old}"
+        );
+    }
+}

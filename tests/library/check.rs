@@ -68,7 +68,7 @@ fn keys_and_records_are_checked_too() {
 fn a_layout_is_a_note_where_an_option_is_enough() {
     let (schema, pretty) = (columns("a: INT"), "[\n{\"a\": 1}\n]");
     let report = check(&schema, Engine::Spark, pretty);
-    assert!(report.findings.is_empty() && report.notes[0].contains("multiLine=true"));
+    assert!(report.findings.is_empty() && report.notes[0].why.contains("multiLine=true"));
     assert_eq!(check(&schema, Engine::BigQuery, pretty).findings[0].problem, Problem::Layout);
 }
 
@@ -78,7 +78,7 @@ fn an_export_passes_only_under_match_export() {
         (Schema::parse("id:INTEGER", None).unwrap(), r#"{"id":"9007199254740993"}"#);
     let finding = &check(&table, Engine::Spark, export).findings[0];
     assert_eq!((finding.problem, finding.effect), (Problem::WrongType, Effect::Nulls));
-    assert_eq!(finding.fix.as_ref().unwrap().to_string(), "id=DECIMAL(19,0)");
+    assert_eq!(finding.fix().unwrap().to_string(), "id=DECIMAL(19,0)");
     table.match_with(Match::Export);
     assert_eq!(check(&table, Engine::Spark, export).findings, []);
 }
@@ -115,7 +115,7 @@ fn data_passes_under_any_base_grown_from_it() {
             (Schema::parse(&written.output, None).unwrap(), records(seed, Layout::Lines));
         let grown =
             inferred(&Infer { base: Some(base.clone()), ..Infer::default() }, &data).unwrap();
-        assert_eq!(check(&grown, base.origin.engine(), &data).findings, [], "seed {seed}");
+        assert_eq!(check(&grown, base.engine.unwrap(), &data).findings, [], "seed {seed}");
     }
 }
 

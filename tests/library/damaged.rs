@@ -16,8 +16,9 @@ fn parquet(schema: &Schema) -> Vec<u8> {
 
 /// Whether it was refused. What is read must also be safe to write.
 fn is_refused(bytes: &[u8]) -> bool {
-    let write_all =
-        |schema: Schema| Format::ALL.map(|to| to.write(&schema, &WriteOptions::default()));
+    let write_all = |schema: Schema| {
+        Format::ALL.iter().filter(|to| to.write(&schema, &WriteOptions::default()).is_ok()).count()
+    };
     Schema::from_reader(bytes, None).map(write_all).is_err()
 }
 

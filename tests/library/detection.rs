@@ -1,13 +1,13 @@
 //! Texts that two formats share, and schemas as people paste them.
 
-use schemagen::{Format, InputFormat, Origin, Schema};
+use schemagen::{Engine, Format, Schema};
 
 use crate::{columns, spelt, text_of};
 
 #[test]
 fn each_text_is_read_in_its_own_dialect() {
-    use Origin::{BigQuery, Spark};
-    for (text, origin, expected) in [
+    use Engine::{BigQuery, Spark};
+    for (text, engine, expected) in [
         ("CREATE TABLE t (a INT, f FLOAT)", BigQuery, "a: BIGINT, f: DOUBLE"),
         (
             "CREATE TABLE t (a INT, using INT) CLUSTER BY using",
@@ -35,7 +35,7 @@ fn each_text_is_read_in_its_own_dialect() {
         ),
     ] {
         let schema = Schema::parse(text, None).expect(text);
-        assert_eq!((schema.origin, &*spelt(&schema)), (origin, expected), "{text}");
+        assert_eq!((schema.engine, &*spelt(&schema)), (Some(engine), expected), "{text}");
     }
 }
 
@@ -43,9 +43,9 @@ fn each_text_is_read_in_its_own_dialect() {
 fn nothing_is_passed_over_in_silence() {
     for (text, format, message) in [
         ("CREATE TABLE a (x INT64)\nCREATE TABLE b (y INT64)", None, "a second statement"),
-        ("CREATE TABLE t (a INT) USING parquet", Some(InputFormat::BigQuery), "is Spark's"),
+        ("CREATE TABLE t (a INT) USING parquet", Some(Format::BigQuery), "in the spark-ddl format"),
         ("CREATE TABLE t (a INT64, b)", None, "expected a type"),
-        ("# a: comment", None, "expected a name"),
+        ("# a: comment", None, "expected `name:TYPE`"),
         ("// a note\n[]", None, "starts with `// a note`"),
     ] {
         let error = Schema::parse(text, format).unwrap_err();
@@ -56,8 +56,104 @@ fn nothing_is_passed_over_in_silence() {
 #[test]
 fn a_name_that_opens_with_a_nul_is_not_taken_for_utf16() {
     let schema = columns("`\0a`: INT");
+    let read = Schema::from_reader(text_of(&schema, Format::SparkDdl).as_bytes(), None).unwrap();
+    assert_eq!(read.fields, schema.fields);
+}
+
+#[test]
+fn another_schema_language_is_refused_by_its_name() {
+    let avro = r#"{"type": "record", "name": "U", "fields": [{"name": "n", "type": "int"}]}"#;
+    let iceberg = r#"{"type": "struct", "fields": [{"id": 1, "name": "n", "required": true, "type": "int", "doc": "x"}]}"#;
+    for (text, name) in [
+        (avro, "an Avro schema"),
+        (&format!("[{}]", avro.replace("\"U\"", "\"U\", \"namespace\": \"x\"")), "an Avro schema"),
+        (r#"{"type": "enum", "name": "E", "symbols": ["A"]}"#, "an Avro schema"),
+        (iceberg, "an Iceberg schema"),
+        (&format!(r#"{{"format-version": 2, "schemas": [{iceberg}]}}"#), "an Iceberg schema"),
+        (r#"{"$schema": "http://json-schema.org/draft-07/schema#"}"#, "a JSON Schema"),
+        (r#"{"type": "object", "properties": {"fields": {"type": "array"}}}"#, "a JSON Schema"),
+        (
+            r#"{"type": "struct", "fields": [{"type": "int32", "optional": false, "field": "n"}]}"#,
+            "Kafka Connect",
+        ),
+        ("id,name\n1,Ann\n", "CSV"),
+        ("\"order id\";\"total\"\r\n1;\"2;5\"\r\n", "CSV"),
+        ("order id,total\n1,2\n", "CSV"),
+    ] {
+        for format in [None, Some(Format::BigQuery), Some(Format::Spark)] {
+            let error = Schema::parse(text, format).unwrap_err();
+            assert!(
+                error.message().contains(name) && error.remedy().is_none(),
+                "{text}, {format:?}: {error}"
+            );
+        }
+    }
+    let either = format!("[{avro}]");
+    assert!(Schema::parse(&either, None).unwrap_err().message().contains("--from bigquery"));
     assert_eq!(
-        Schema::from_reader(text_of(&schema, Format::SparkDdl).as_bytes(), None),
-        Ok(schema)
+        spelt(&Schema::parse(&either, Some(Format::BigQuery)).unwrap()),
+        "U: STRUCT<n: BIGINT>"
     );
+}
+
+#[test]
+fn what_a_reader_drops_is_a_loss() {
+    let arrow = r#"{"fields": [{"name": "a", "nullable": true, "type": TYPE, "children": [{"name": "item", "type": {"name": "bool"}}]}]}"#;
+    for (text, what) in [
+        (
+            r#"{"type": "struct", "fields": [{"name": "a", "type": "long", "nulable": false}]}"#,
+            "`nulable` is ignored (did you mean `nullable`?)",
+        ),
+        (
+            r#"{"type": "struct", "fields": [{"name": "a", "type": {"type": "array", "elementType": "long", "containsNul": false}}]}"#,
+            "`containsNul` is ignored (did you mean `containsNull`?)",
+        ),
+        (r#"{"type": "struct", "fields": [], "comment": "x"}"#, "`comment` is ignored"),
+        (
+            r#"{"fields": [{"name": "a", "type": "STRING"}], "primaryKey": "a"}"#,
+            "`primaryKey` is ignored",
+        ),
+        (
+            r#"{"schema": {"fields": [{"name": "a", "type": "STRING"}]}, "tableConstraints": {"primaryKey": {}}}"#,
+            "`primaryKey` is dropped",
+        ),
+        ("CREATE TABLE t (a STRING COLLATE 'de:ci')", "the collation de:ci is dropped"),
+        ("CREATE TABLE t (a STRING) DEFAULT COLLATE 'de:ci'", "the collation de:ci is dropped"),
+        (
+            "CREATE TABLE t (a INT64 PRIMARY KEY NOT ENFORCED)",
+            "`PRIMARY KEY NOT ENFORCED` is dropped",
+        ),
+        (
+            "CREATE TABLE t (a INT64 REFERENCES u(b) NOT ENFORCED)",
+            "`REFERENCES u(b) NOT ENFORCED` is dropped",
+        ),
+        (
+            "CREATE TABLE t (a INT64, PRIMARY KEY (a)\n NOT ENFORCED)",
+            "`PRIMARY KEY (a) NOT ENFORCED` is dropped",
+        ),
+        (
+            "CREATE TABLE t (a INT, CONSTRAINT c CHECK (a > 0)) USING delta",
+            "`CONSTRAINT c CHECK (a > 0)` is dropped",
+        ),
+        (
+            &arrow.replace("TYPE", r#"{"name": "fixedsizelist", "listSize": 3}"#),
+            "the fixed size of 3 is dropped",
+        ),
+        (&arrow.replace("TYPE", r#"{"name": "list"}, "doc": "x""#), "`doc` is ignored"),
+    ] {
+        let losses = Schema::parse(text, None).expect(text).losses;
+        let found = Vec::from_iter(losses.iter().map(|loss| (loss.kind, &*loss.what)));
+        assert_eq!(found, [(schemagen::LossKind::Attribute, what)], "{text}");
+    }
+}
+
+#[test]
+fn equal_schemas_write_the_same_bytes() {
+    let read = |text| Schema::parse(text, None).unwrap();
+    let (table, ddl, spark) =
+        (read("a:INTEGER"), read("CREATE TABLE t (a INT64)"), read("a BIGINT"));
+    assert_eq!(table, ddl);
+    assert_eq!(text_of(&table, Format::Rust), text_of(&ddl, Format::Rust));
+    assert_ne!(text_of(&table, Format::Rust), text_of(&spark, Format::Rust));
+    assert!(table != spark && table.fields == spark.fields);
 }

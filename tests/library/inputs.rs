@@ -40,7 +40,11 @@ fn a_schema_reads_the_same_however_it_was_saved() {
     use Format::{ArrowJson, BigQuery, BigQueryDdl, Spark, SparkDdl, Tree};
     for format in [BigQuery, BigQueryDdl, Spark, SparkDdl, Tree, ArrowJson] {
         for saved in as_people_save(&text_of(&schema, format)) {
-            assert_eq!(Schema::from_reader(&saved[..], None).unwrap(), schema, "{format}");
+            assert_eq!(
+                Schema::from_reader(&saved[..], None).unwrap().fields,
+                schema.fields,
+                "{format}"
+            );
         }
     }
 }
@@ -111,4 +115,46 @@ fn data_where_a_schema_belongs_points_to_infer() {
         let error = Schema::parse(data, None).unwrap_err();
         assert!(error.message().contains("schemagen infer"), "{error}");
     }
+}
+
+#[test]
+fn an_archive_is_refused_by_its_name() {
+    let mut tar = b"rows.json".to_vec();
+    tar.resize(257, 0);
+    tar.extend(b"ustar\0");
+    tar.resize(512, 0);
+    tar.extend(b"{\"a\": 1}\n{\"b\": 1}\n");
+    let tolerant = crate::with_options(&[("mode", "DROPMALFORMED")]);
+    for (bytes, name) in [
+        (gzip(&tar), "tar archive"),
+        (tar, "tar archive"),
+        (b"PK\x03\x04..".to_vec(), "zip archive"),
+        (b"\xfd7zXZ\0..".to_vec(), "xz"),
+    ] {
+        assert!(inferred(&tolerant, &bytes).unwrap_err().message().contains(name));
+        assert!(Schema::from_reader(&bytes[..], None).unwrap_err().message().contains(name));
+    }
+}
+
+#[test]
+fn zstd_is_read_with_a_long_window_and_after_a_skippable_frame() {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder
+        .window_log(31)
+        .and_then(|()| encoder.write_all(b"{\"a\": 1}"))
+        .and_then(|()| encoder.flush())
+        .unwrap();
+    let long = encoder.finish().unwrap();
+    assert!(zstd::decode_all(&long[..]).is_err(), "the default window is too short for it");
+    for bytes in [[&b"\x50\x2a\x4d\x18\0\0\0\0"[..], &long].concat(), long] {
+        assert_eq!(spelt(&inferred(&Infer::default(), bytes).unwrap()), "a: BIGINT");
+    }
+}
+
+#[test]
+fn an_error_of_the_system_is_the_source() {
+    let error = Schema::from_path("no/such/file.json", None).unwrap_err();
+    let source = std::error::Error::source(&error)
+        .and_then(|source| source.downcast_ref::<std::io::Error>());
+    assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
 }

@@ -25,9 +25,13 @@ fn two_hundred_levels_are_read_and_written() {
     with_main_stack(|| {
         let schema = nested(200);
         for format in [Format::Spark, Format::SparkDdl, Format::Tree] {
-            assert_eq!(Schema::parse(&text_of(&schema, format), None).unwrap(), schema, "{format}");
+            assert_eq!(
+                Schema::parse(&text_of(&schema, format), None).unwrap().fields,
+                schema.fields,
+                "{format}"
+            );
         }
-        assert_eq!(inferred(&Infer::default(), nested_json(200)).unwrap(), schema);
+        assert_eq!(inferred(&Infer::default(), nested_json(200)).unwrap().fields, schema.fields);
     });
 }
 
@@ -51,7 +55,7 @@ fn deeper_nesting_is_refused() {
             let error = inferred(&Infer::default(), nested_json(levels)).unwrap_err();
             assert_eq!((error.kind(), error.line()), (ErrorKind::Limit, Some(1)));
         }
-        for format in Format::ALL {
+        for format in Format::ALL.iter().filter(|format| format.is_writable()) {
             let error = format.write(&nested(201), &WriteOptions::default()).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Limit, "{format}");
         }

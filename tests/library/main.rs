@@ -1,5 +1,7 @@
 //! The library, as its users call it. One binary, since each takes long to link.
 
+mod agreement;
+mod architecture;
 mod bigquery;
 mod builder;
 mod check;
@@ -7,6 +9,7 @@ mod compare;
 mod damaged;
 mod derive;
 mod detection;
+mod grow;
 mod infer;
 mod inputs;
 mod limits;
@@ -42,6 +45,8 @@ fn inferred(infer: &Infer, data: impl AsRef<[u8]>) -> Result<Schema> {
 
 fn with_options(options: &[(&str, &str)]) -> Infer {
     let mut infer = Infer::default();
-    options.iter().for_each(|(name, value)| infer.scan.options.set(name, value).unwrap());
+    for (name, value) in options {
+        infer.scan.options.set(name, value).unwrap();
+    }
     infer
 }

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use schemagen::scan::Infer;
-use schemagen::{Format, InputFormat, Schema};
+use schemagen::{Format, Schema};
 use serde_json::Value;
 
 use crate::{inferred, text_of};
@@ -38,11 +38,11 @@ fn like_spark_infers_what_spark_did() {
 fn ddl_and_tree_are_sparks_byte_for_byte() {
     for case in cases(include_str!("../cases/spark-types.jsonl")) {
         let (name, text) = (&case["name"], |key: &str| case[key].as_str().unwrap());
-        let schema = Schema::parse(&case["schema"].to_string(), Some(InputFormat::Spark)).unwrap();
+        let schema = Schema::parse(&case["schema"].to_string(), Some(Format::Spark)).unwrap();
         assert_eq!(text_of(&schema, Format::Tree).trim_end(), text("tree").trim_end(), "{name}");
         if let Some(from_ddl) = case.get("ddl_schema") {
             assert_eq!(text_of(&schema, Format::SparkDdl), format!("{}\n", text("ddl")), "{name}");
-            let parsed = Schema::parse(text("ddl"), Some(InputFormat::SparkDdl)).unwrap();
+            let parsed = Schema::parse(text("ddl"), Some(Format::SparkDdl)).unwrap();
             assert_eq!(&spark_json(&parsed), from_ddl, "{name}");
         }
     }

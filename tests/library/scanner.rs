@@ -10,13 +10,7 @@ use crate::{columns, inferred, spelt, with_options};
 fn outcome(infer: &Infer, data: &[u8]) -> String {
     match infer.run([Input::reader("data", data)]) {
         Ok(Inference { schema, stats, .. }) => {
-            format!(
-                "{:?} {:?} {}\n{}",
-                schema.losses,
-                schema.storage,
-                spelt(&schema),
-                stats.unwrap()
-            )
+            format!("{schema:?}\n{}", stats.unwrap())
         }
         Err(error) => error.to_string(),
     }
@@ -51,7 +45,7 @@ fn the_strict_dialect_is_serde_jsons() {
 #[test]
 fn measuring_a_number_gives_what_reading_it_does() {
     let infer = with_options(&[("allowNumericLeadingZeros", "true")]);
-    let check = Check { scan: infer.scan.clone(), engine: None };
+    let check = Check { scan: infer.scan.clone(), ..Check::default() };
     let types = ["INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(12,4)"]
         .map(|name| columns(&format!("a {name}")));
     for seed in 0..400 {
@@ -79,7 +73,7 @@ fn measuring_a_number_gives_what_reading_it_does() {
                 let findings = check.run(schema, [Input::text(&data)]).unwrap().findings;
                 Vec::from_iter(findings.iter().map(|finding| (finding.problem, finding.count)))
             };
-            (inferred(&infer, &data).unwrap(), types.each_ref().map(problems))
+            (inferred(&infer, &data).unwrap().fields, types.each_ref().map(problems))
         });
         assert_eq!(measured, read, "{numbers:?}");
     }
@@ -145,7 +139,7 @@ fn shapes_merge_in_any_order() {
             let message = infer.shape_of([Input::text(line)]).unwrap().to_message().unwrap();
             merged.merge(Shape::from_message(&message).unwrap(), order);
         }
-        assert_eq!(infer.schema_of(&merged), inferred(&infer, &text), "seed {seed}");
+        assert_eq!(infer.schema_of(&merged, Vec::new()), inferred(&infer, &text), "seed {seed}");
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod gallery;
 pub mod random_json;
 pub mod random_schema;
+pub mod random_table;
 
 /// Every Rust snippet of the manual is a doctest.
 #[cfg(doctest)]

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use schemagen::{Engine, Format, InputFormat, Match, TypeOverride};
+use schemagen::{Engine, Format, Match, TypeOverride};
 
 const MATCH_HELP: &str = "\
 Examples:
@@ -29,13 +29,13 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Convert schemas from any format to any other
-    #[command(mut_arg("to", |to| to.required(true)))]
+    #[command(mut_arg("to", |to| to.required(true).help("The format or language to write")))]
     Convert {
         #[command(flatten)]
         schemas: Schemas,
         /// The format of the inputs [default: detected from content]
-        #[arg(long, value_name = "FORMAT", value_parser = Word(InputFormat::ALL.map(InputFormat::name), InputFormat::from_str))]
-        from: Option<InputFormat>,
+        #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_readable))]
+        from: Option<Format>,
     },
     /// Convert from BigQuery, by default to Spark
     #[command(after_help = MATCH_HELP)]
@@ -53,7 +53,7 @@ pub enum Command {
         #[command(flatten)]
         changes: Changes,
         #[command(flatten)]
-        verdict: Verdict,
+        reporting: Reporting,
     },
     /// List the changes between two schemas, each as safe or breaking
     Diff {
@@ -62,7 +62,7 @@ pub enum Command {
         /// The schema as it is to be, in any format
         new: PathBuf,
         #[command(flatten)]
-        verdict: Verdict,
+        reporting: Reporting,
     },
     /// Write the narrowest schema that holds several, by default for the first one's engine
     Merge {
@@ -91,10 +91,10 @@ pub struct Schemas {
 
 #[derive(Args)]
 pub struct Output {
-    /// The format or language to write
-    #[arg(long, value_name = "FORMAT", value_parser = Word(Format::ALL.map(Format::name), Format::from_str))]
+    /// The format or language to write [default: by the extension of -o, else the command's own]
+    #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_writable))]
     pub to: Option<Format>,
-    /// Write to this file, whole or not at all; a folder for several inputs
+    /// Write to this file, whole or not at all; a folder for several inputs; - for standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// Write nothing, and fail if the output is stale
@@ -122,7 +122,7 @@ pub struct Changes {
     #[arg(long, value_name = "PATH=TYPE")]
     pub set: Vec<TypeOverride>,
     /// Use the types under which Spark gets a BigQuery table in this way
-    #[arg(long = "match", value_name = "WAY", value_parser = Word(Match::NAMES.map(|way| way.0), Match::from_str))]
+    #[arg(long = "match", value_name = "WAY", value_parser = words(Match::ALL, Match::name))]
     pub matching: Option<Match>,
 }
 
@@ -166,9 +166,9 @@ pub struct InferArguments {
 }
 
 #[derive(Args)]
-pub struct Verdict {
+pub struct Reporting {
     /// Whose rules apply [default: the schema's own, else spark]
-    #[arg(long, value_parser = Word([Engine::Spark.name(), Engine::BigQuery.name()], Engine::from_str))]
+    #[arg(long, value_parser = words(Engine::ALL, Engine::name))]
     pub engine: Option<Engine>,
     /// Print JSON, for programs
     #[arg(long)]
@@ -181,11 +181,28 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("expected KEY=VALUE")
 }
 
+fn formats(applies: fn(Format) -> bool) -> Word<Format> {
+    words(
+        &Vec::from_iter(Format::ALL.iter().copied().filter(|format| applies(*format))),
+        Format::name,
+    )
+}
+
+fn words<T: Copy + FromStr<Err = schemagen::Error>>(
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> Word<T> {
+    Word { names: all.iter().copied().map(name).collect(), parse: T::from_str }
+}
+
 /// One of a few words: listed in help and completions, and parsed by the library.
 #[derive(Clone)]
-struct Word<T, const N: usize>([&'static str; N], fn(&str) -> schemagen::Result<T>);
+struct Word<T> {
+    names: Vec<&'static str>,
+    parse: fn(&str) -> schemagen::Result<T>,
+}
 
-impl<T: Clone + Send + Sync + 'static, const N: usize> TypedValueParser for Word<T, N> {
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for Word<T> {
     type Value = T;
 
     fn parse_ref(
@@ -194,10 +211,10 @@ impl<T: Clone + Send + Sync + 'static, const N: usize> TypedValueParser for Word
         argument: Option<&clap::Arg>,
         word: &OsStr,
     ) -> Result<T, clap::Error> {
-        self.1.parse_ref(command, argument, word)
+        self.parse.parse_ref(command, argument, word)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.into_iter().map(PossibleValue::new)))
+        Some(Box::new(self.names.iter().map(PossibleValue::new)))
     }
 }

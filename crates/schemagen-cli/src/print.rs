@@ -23,16 +23,15 @@ pub fn result(bytes: &[u8]) -> Result<()> {
         Error::new(ErrorKind::Usage, "this format is binary; write it to a file with -o")
     })?;
     // Spark's DDL and tree leave control characters in names as they are.
-    let shown =
-        text.split_inclusive(|c| is_unprintable(c) && c != '\n' && c != '\t').map(
-            |part| match part.char_indices().next_back() {
-                Some((at, last)) if is_unprintable(last) && last != '\n' && last != '\t' => {
-                    format!("{}{}", &part[..at], printable(&part[at..]))
-                }
-                _ => part.to_owned(),
-            },
-        );
-    unless_closed(stdout.write_all(shown.collect::<String>().as_bytes()))
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) && c != '\n' && c != '\t' {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    unless_closed(stdout.write_all(shown.as_bytes()))
 }
 
 pub fn json(value: &impl Display) -> Result<()> {
@@ -67,13 +66,15 @@ pub fn losses(losses: &[Loss], file: Option<&str>) {
 }
 
 pub fn report(report: &Report) -> Result<()> {
-    report.notes.iter().for_each(|note| aside(&format_args!("{NOTE}note:{NOTE:#} {note}\n")));
+    for note in &report.notes {
+        aside(&format_args!("{NOTE}note:{NOTE:#} {note}\n"));
+    }
     let findings = report.findings.iter().map(|finding| {
         format!("{BAD}{}{BAD:#}: {}\n", finding.subject(), finding.describe(report.engine))
     });
     let (records, engine) = (counted(report.records, "record"), report.engine);
     let summary = match report.findings.len() {
-        0 => format!("{GOOD}ok:{GOOD:#} {engine:?} would load {records} whole\n"),
+        0 => format!("{GOOD}ok:{GOOD:#} {engine} would load {records} whole\n"),
         count => format!("{} in {records}\n", counted(count as u64, "finding")),
     };
     styled(findings.chain([summary]))

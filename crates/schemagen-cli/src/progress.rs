@@ -29,8 +29,8 @@ fn new_bar(total: Option<u64>) -> ProgressBar {
         ),
         None => (ProgressBar::new_spinner(), "{spinner} {bytes}, {bytes_per_sec}"),
     };
-    ProgressStyle::with_template(template)
-        .into_iter()
-        .fold(bar, ProgressBar::with_style)
-        .with_finish(ProgressFinish::AndClear)
+    if let Ok(style) = ProgressStyle::with_template(template) {
+        bar.set_style(style);
+    }
+    bar.with_finish(ProgressFinish::AndClear)
 }

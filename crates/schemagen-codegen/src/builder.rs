@@ -1,14 +1,14 @@
 //! Rust structs from `build.rs`.
 
 use std::collections::HashSet;
-use std::path::{Path as FilePath, PathBuf};
+use std::path::PathBuf;
 
-use schemagen_core::passes::TypeOverride;
-use schemagen_core::sources::{Destination, stem};
-use schemagen_core::{Error, ErrorKind, Loss, Path, Result, Schema};
+use schemagen_core::formats::rust;
+use schemagen_core::passes::Adjustments;
+use schemagen_core::sources::{Destination, Input, stem};
+use schemagen_core::{Engine, Error, ErrorKind, Path, Result, Schema, TypeOverride};
 
-use crate::naming::snake_case;
-use crate::rust;
+use crate::exact_floats;
 
 /// Writes a file of structs to `$OUT_DIR` for each schema or sample.
 ///
@@ -25,7 +25,7 @@ use crate::rust;
 /// An option with a path applies to every input that has the path. If none has it, that is an error.
 #[derive(Default)]
 pub struct Builder {
-    inputs: Vec<(PathBuf, Load)>,
+    inputs: Vec<(PathBuf, Content)>,
     out_dir: Option<PathBuf>,
     derives: Vec<String>,
     overrides: Vec<String>,
@@ -34,7 +34,13 @@ pub struct Builder {
     infer: schemagen_scan::Infer,
 }
 
-type Load = fn(&Builder, &FilePath) -> Result<Schema>;
+#[derive(Clone, Copy)]
+enum Content {
+    Schema,
+    #[cfg(feature = "samples")]
+    Sample,
+}
+
 type PathOption = fn(&mut rust::Options) -> &mut Vec<(Path, String)>;
 
 impl Builder {
@@ -45,16 +51,14 @@ impl Builder {
 
     /// Adds a schema file, in any format.
     pub fn schema(&mut self, path: impl Into<PathBuf>) -> &mut Self {
-        self.inputs.push((path.into(), |_, path| Schema::from_path(path, None)));
+        self.inputs.push((path.into(), Content::Schema));
         self
     }
 
     /// Adds a file or folder of JSON data to infer a schema from.
     #[cfg(feature = "samples")]
     pub fn sample(&mut self, path: impl Into<PathBuf>) -> &mut Self {
-        self.inputs.push((path.into(), |builder, path| {
-            Ok(builder.infer.run([schemagen_scan::Input::path(path)])?.schema)
-        }));
+        self.inputs.push((path.into(), Content::Sample));
         self
     }
 
@@ -123,40 +127,77 @@ impl Builder {
         let out_dir = out_dir.ok_or_else(|| {
             usage("OUT_DIR is not set; outside build.rs, call `out_dir`".to_owned())
         })?;
-        self.inputs
-            .iter()
-            .for_each(|(path, _)| println!("cargo::rerun-if-changed={}", watched(path).display()));
-        let mut schemas: Vec<_> =
-            self.inputs.iter().map(|(path, load)| load(self, path)).collect::<Result<_>>()?;
-        let overrides: Vec<TypeOverride> =
-            self.overrides.iter().map(|text| text.parse()).collect::<Result<_>>()?;
-        Schema::set_in_any(&mut Vec::from_iter(&mut schemas), &overrides)?;
-        let (mut files, mut names) = (Vec::new(), HashSet::new());
-        for (((path, _), schema), options) in
-            self.inputs.iter().zip(&schemas).zip(self.options_for(&schemas)?)
-        {
-            let table = stem(watched(path));
-            let name = format!(
-                "{}.rs",
-                if schemagen_core::text::is_identifier(&table) {
-                    table.clone()
-                } else {
-                    snake_case(&table)
-                }
-            );
+        let mut tables = Vec::new();
+        for (path, _) in &self.inputs {
+            let input = Input::path(path);
+            let place = input.place().unwrap_or(path);
+            println!("cargo::rerun-if-changed={}", place.display());
+            tables.push(stem(place));
+        }
+        let schemas = self.schemas()?;
+        let (mut files, mut names, mut needs_exact_floats) = (Vec::new(), HashSet::new(), false);
+        for (index, options) in self.options_for(&schemas)?.into_iter().enumerate() {
+            let (file, table) = (self.inputs[index].0.display(), &tables[index]);
+            let name = format!("{}.rs", rust::included_file_stem(table));
             if !names.insert(name.clone()) {
-                return Err(usage(format!("another input is also to be written as {name}"))
-                    .in_file(path.display()));
+                return Err(
+                    usage(format!("another input is also to be written as {name}")).in_file(file)
+                );
             }
-            let written = rust::generate(schema, &rust::Options { table: Some(table), ..options })
-                .map_err(|error| error.in_file(path.display()))?;
-            written
-                .losses
-                .iter()
-                .for_each(|loss: &Loss| println!("cargo::warning={}: {loss}", path.display()));
-            files.push((Destination::File(out_dir.join(name)), written.output));
+            let options = rust::Options { table: Some(table.clone()), ..options };
+            let written =
+                rust::generate(&schemas[index], &options).map_err(|error| error.in_file(&file))?;
+            for loss in &written.losses {
+                println!("cargo::warning={file}: {loss}");
+            }
+            needs_exact_floats |= written.output.needs_exact_floats;
+            files.push((Destination::File(out_dir.join(name)), written.output.source));
+        }
+        if needs_exact_floats {
+            exact_floats::require()?;
         }
         Destination::write_all(files.iter().map(|(file, source)| (file, source.as_bytes())))
+    }
+
+    /// The schema of each input, with the types that were set.
+    fn schemas(&self) -> Result<Vec<Schema>> {
+        let overrides: Vec<TypeOverride> =
+            self.overrides.iter().map(|text| text.parse()).collect::<Result<_>>()?;
+        let mut schemas = Vec::new();
+        for (path, content) in &self.inputs {
+            schemas.push(match content {
+                Content::Schema => Schema::from_path(path, None)?,
+                #[cfg(feature = "samples")]
+                Content::Sample => self.infer_sample(path, Vec::new())?,
+            });
+        }
+        #[cfg(feature = "samples")]
+        let before = schemas.clone();
+        Adjustments { overrides: overrides.clone(), matching: None }
+            .apply(&mut schemas, &[Engine::Typed])?;
+        // Only the sample itself can show that a type which seems too narrow holds all of it.
+        #[cfg(feature = "samples")]
+        for (index, (path, content)) in self.inputs.iter().enumerate() {
+            let has_new_loss =
+                schemas[index].losses_for(Engine::Typed) != before[index].losses_for(Engine::Typed);
+            if matches!(content, Content::Sample) && has_new_loss {
+                let mut trial = before[index].clone();
+                let applicable = overrides.iter().filter(|wanted| trial.set(wanted).is_ok());
+                schemas[index] = self.infer_sample(path, applicable.cloned().collect())?;
+            }
+        }
+        Ok(schemas)
+    }
+
+    #[cfg(feature = "samples")]
+    fn infer_sample(&self, path: &std::path::Path, overrides: Vec<TypeOverride>) -> Result<Schema> {
+        let adjustments = Adjustments { overrides, matching: None };
+        let infer = schemagen_scan::Infer {
+            engine: Some(Engine::Typed),
+            adjustments,
+            ..self.infer.clone()
+        };
+        Ok(infer.run([Input::path(path)])?.schema)
     }
 
     /// Gives each schema the options whose paths it has.
@@ -168,28 +209,19 @@ impl Builder {
             ];
         for (text, value, list) in &self.by_path {
             let path: Path = if text == "." { Path::ROOT } else { text.parse()? };
-            let having = schemas
-                .iter()
-                .zip(&mut all)
-                .filter(|(schema, _)| path.is_root() || schema.type_at(&path).is_some());
-            if having.map(|(_, options)| list(options).push((path.clone(), value.clone()))).count()
-                == 0
-            {
+            let mut is_used = false;
+            for (schema, options) in schemas.iter().zip(&mut all) {
+                if path.is_root() || schema.type_at(&path).is_some() {
+                    list(options).push((path.clone(), value.clone()));
+                    is_used = true;
+                }
+            }
+            if !is_used {
                 return Err(usage(format!("the path {path} matches nothing")));
             }
         }
         Ok(all)
     }
-}
-
-/// The file itself or, for a glob, the folder that it searches.
-fn watched(path: &FilePath) -> &FilePath {
-    let is_literal =
-        |part: &&FilePath| part.exists() || !part.to_string_lossy().contains(['*', '?', '[']);
-    path.ancestors()
-        .find(is_literal)
-        .filter(|found| !found.as_os_str().is_empty())
-        .unwrap_or(FilePath::new("."))
 }
 
 fn usage(message: String) -> Error {

@@ -1,22 +1,24 @@
-//! One schema model, and a module for each format that reads into it and writes out of it.
+//! A [`Schema`], and one home for each rule about it: [`formats`] read and write it, [`engines`]
+//! say what a system accepts, [`passes`] change it, and [`compare`] puts several side by side.
 //!
 //! Most programs want the `schemagen-rs` crate, which re-exports this one.
 
 pub mod compare;
+pub mod engines;
 pub mod formats;
-pub mod limits;
 pub mod passes;
 #[cfg(feature = "files")]
 pub mod sources;
-pub mod text;
+pub mod values;
 
-mod error;
+mod grammar;
 mod loss;
-mod model;
-mod path;
-mod sql;
+mod schema;
 
-pub use error::{Error, ErrorKind, Result};
+pub use engines::Engine;
+pub use formats::{Format, WriteOptions};
+#[cfg(feature = "arrow")]
+pub use grammar::arrow::{from_arrow, to_arrow};
 pub use loss::{Loss, LossKind, LossReport, Written};
-pub use model::*;
-pub use path::{Path, Step, Trail};
+pub use schema::{Observations, Rows, Schema};
+pub use schemagen_model::*;

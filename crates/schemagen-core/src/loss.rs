@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::text::{printable, shortened};
-use crate::{DataType, Path, Trail};
+use crate::{DataType, Path, Remedy, Trail};
 
 /// The sort of thing that was lost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub enum LossKind {
     Malformed,
     /// The schema is valid, but the engine cannot read the data with it as it is.
     Unreadable,
-    /// The target lacks the type, and another holds its values.
+    /// A type of another sort holds the values: the target lacks theirs, or the data forced it.
     Retyped,
     /// The values fit, in another arrangement.
     Reshaped,
@@ -36,11 +36,15 @@ pub enum LossKind {
     Data,
     /// A note: files of a folder were passed over.
     Skipped,
+    /// A note: the data made a base schema grow.
+    Grown,
+    /// A note: a table that was merged cannot take the result in place.
+    Breaking,
 }
 
 impl LossKind {
     /// Every kind, the gravest first.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: &[Self] = &[
         Self::Precision,
         Self::Narrowed,
         Self::Malformed,
@@ -54,13 +58,21 @@ impl LossKind {
         Self::Version,
         Self::Data,
         Self::Skipped,
+        Self::Grown,
+        Self::Breaking,
     ];
 
     /// Notes are reported but do not fail a strict conversion.
     pub fn is_note(self) -> bool {
         matches!(
             self,
-            Self::Carried | Self::ArrayNulls | Self::Version | Self::Data | Self::Skipped
+            Self::Carried
+                | Self::ArrayNulls
+                | Self::Version
+                | Self::Data
+                | Self::Skipped
+                | Self::Grown
+                | Self::Breaking
         )
     }
 
@@ -80,21 +92,26 @@ impl LossKind {
             Self::Version => "version",
             Self::Data => "data",
             Self::Skipped => "skipped",
+            Self::Grown => "grown",
+            Self::Breaking => "breaking",
         }
     }
 }
 
 /// One thing that the output does not say.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Loss {
-    /// The sort of thing.
+    /// Its cause, for programs.
     pub kind: LossKind,
     /// The field, or the root for the schema as a whole.
     pub path: Path,
     /// What happened to it.
     pub what: String,
-    /// Why, and the way out if there is one.
+    /// Why, in words.
     pub why: String,
+    /// The way out, if one is known.
+    pub remedy: Option<Remedy>,
 }
 
 impl Loss {
@@ -105,7 +122,20 @@ impl Loss {
         what: impl Into<String>,
         why: impl Into<String>,
     ) -> Self {
-        Self { kind, path: path.into(), what: what.into(), why: why.into() }
+        Self { kind, path: path.into(), what: what.into(), why: why.into(), remedy: None }
+    }
+
+    /// The same loss with a way out.
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+
+    /// What happened, with the flag to try if there is one. Other remedies are part of `why`.
+    pub fn what_and_fix(&self) -> String {
+        match &self.remedy {
+            Some(fix @ Remedy::Set(_)) => format!("{}; try {fix}", self.what),
+            _ => self.what.clone(),
+        }
     }
 
     /// A loss that turns one type into another.
@@ -132,8 +162,14 @@ impl Loss {
         Self::new(LossKind::Attribute, trail, format!("`{}` is dropped", shortened(key, 60)), why)
     }
 
+    #[cfg(feature = "text")]
+    pub(crate) fn of_constraint(trail: &Trail, constraint: &str) -> Self {
+        let why = "a table's keys and constraints are not converted";
+        Self::new(LossKind::Attribute, trail, format!("`{constraint}` is dropped"), why)
+    }
+
     /// The loss of digits of a second, for a `target` that keeps six.
-    pub fn finer_than_micros(trail: &Trail, data_type: &DataType, target: &str) -> Self {
+    pub(crate) fn finer_than_micros(trail: &Trail, data_type: &DataType, target: &str) -> Self {
         let what = format!("{data_type} loses what is finer than a microsecond");
         Self::new(
             LossKind::Precision,
@@ -177,7 +213,7 @@ impl Loss {
                 trail,
                 wanted,
                 fitted,
-                &format!("{target} lacks the type, so the field's metadata names it"),
+                &format!("{target} lacks the type, so it is kept in metadata"),
             )),
             (_, DataType::String(_) | DataType::Struct(_), false) => Some(Self::retyped(
                 LossKind::Retyped,
@@ -196,7 +232,7 @@ impl fmt::Display for Loss {
         if !self.path.is_root() {
             write!(f, "{}: ", printable(&self.path.to_string()))?;
         }
-        write!(f, "{}: {}", printable(&self.what), printable(&self.why))
+        write!(f, "{}: {}", printable(&self.what_and_fix()), printable(&self.why))
     }
 }
 
@@ -255,7 +291,7 @@ impl fmt::Display for LossReport<'_> {
                         f,
                         "\n  {}{colon}{}",
                         printable(&loss.path.to_string()),
-                        printable(&loss.what)
+                        printable(&loss.what_and_fix())
                     )?;
                 }
                 match self.losses.len().saturating_sub(SHOWN) {

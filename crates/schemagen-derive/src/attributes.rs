@@ -1,7 +1,7 @@
 //! `#[spark(...)]`, and doc comments.
 
-use schemagen_core::text::unknown;
-use schemagen_core::{DataType, Metadata};
+use schemagen_model::text::unknown;
+use schemagen_model::{DataType, Metadata};
 use serde_derive_internals::Ctxt;
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;

@@ -1,8 +1,8 @@
-//! The implementation of the trait, put together from the shapes of a type's parts.
+//! The implementation of the trait, put together from the descriptions of a type's parts.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use schemagen_core::DataType;
+use schemagen_model::DataType;
 use serde_derive_internals::Ctxt;
 use serde_derive_internals::ast::{Container, Data, Field, Style};
 use serde_derive_internals::attr::TagType;
@@ -12,7 +12,7 @@ use syn::{DeriveInput, Type, WherePredicate, parse_quote};
 use crate::attributes::{Attributes, TYPE_KEYS};
 
 /// Expressions that describe some JSON value. `__` is `schemagen::__private`.
-pub struct Shape {
+pub struct Description {
     /// Its `Element`, at run time.
     pub element: TokenStream,
     /// Whether it can be null, without describing its parts.
@@ -25,7 +25,7 @@ pub struct Shape {
     pub keys: TokenStream,
 }
 
-impl Shape {
+impl Description {
     /// A value that is no object.
     pub fn plain(element: TokenStream) -> Self {
         Self {
@@ -60,7 +60,7 @@ pub struct Describer<'a> {
 
 pub fn implementation(container: &Container, mistakes: &Ctxt) -> TokenStream {
     let mut describer = Describer { container, mistakes, parts: Vec::new(), checks: Vec::new() };
-    let Shape { element, nullable, flattened, outline, .. } = describer.whole();
+    let Description { element, nullable, flattened, outline, .. } = describer.whole();
     let Describer { parts, checks, .. } = describer;
     let mut generics = container.generics.clone();
     let parameters: Vec<_> =
@@ -89,25 +89,25 @@ pub fn implementation(container: &Container, mistakes: &Ctxt) -> TokenStream {
     let flattened =
         (!is_plain).then(|| quote!(fn flattened() -> __::Vec<__::Field> { #flattened }));
     quote! {
-            const _: () = {
-                use ::schemagen::__private as __;
+        const _: () = {
+            use ::schemagen::__private as __;
 
-                #[automatically_derived]
-                impl #with_bounds __::SparkSchema for #name #arguments #bounds {
-                    const OUTLINE: __::Outline = #outline;
-                    const RECURSIVE_TYPES_HAVE_NO_SCHEMA: usize = {
-                        let depth = __::one_deeper(&[#(#depths),*]);
-                        #(#checks)*
-                        depth
-                    };
-                    fn element() -> __::Element { #element }
-    fn is_nullable() -> bool { #nullable }
-    #flattened
-                }
+            #[automatically_derived]
+            impl #with_bounds __::SparkSchema for #name #arguments #bounds {
+                const OUTLINE: __::Outline = #outline;
+                const RECURSIVE_TYPES_HAVE_NO_SCHEMA: usize = {
+                    let depth = __::one_deeper(&[#(#depths),*]);
+                    #(#checks)*
+                    depth
+                };
+                fn element() -> __::Element { #element }
+                fn is_nullable() -> bool { #nullable }
+                #flattened
+            }
 
-                #check_now
-            };
-        }
+            #check_now
+        };
+    }
 }
 
 pub fn placeholder(input: &DeriveInput) -> TokenStream {
@@ -137,11 +137,11 @@ fn mentions(tokens: TokenStream, test: &dyn Fn(&proc_macro2::Ident, bool) -> boo
 }
 
 impl<'a> Describer<'a> {
-    fn whole(&mut self) -> Shape {
+    fn whole(&mut self) -> Description {
         let container = self.container;
         let own = Attributes::parse(&container.original.attrs, TYPE_KEYS, self.mistakes);
-        let shape = match (&own.data_type, container.attrs.type_into(), &container.data) {
-            (Some(stated), ..) => stated_shape(stated, quote!(false)),
+        let description = match (&own.data_type, container.attrs.type_into(), &container.data) {
+            (Some(stated), ..) => stated_description(stated, quote!(false)),
             (_, Some(into), _) => self.part(into),
             (.., Data::Enum(variants)) => self.enumeration(variants),
             (.., Data::Struct(_, fields))
@@ -159,18 +159,18 @@ impl<'a> Describer<'a> {
             }
             (.., Data::Struct(style, fields)) => self.content(*style, fields),
         };
-        with_nullable(shape, own.nullable)
+        with_nullable(description, own.nullable)
     }
 
     /// What a struct or a variant of the given style holds.
-    pub fn content(&mut self, style: Style, fields: &'a [Field<'a>]) -> Shape {
+    pub fn content(&mut self, style: Style, fields: &'a [Field<'a>]) -> Description {
         match (style, fields) {
             (Style::Struct, _) => self.named_fields(fields, None),
-            (Style::Unit, _) => Shape {
+            (Style::Unit, _) => Description {
                 nullable: quote!(true),
                 keys: quote!(__::Keys::NONE),
                 outline: quote!(__::Outline::UNIT),
-                ..Shape::plain(quote!(__::null()))
+                ..Description::plain(quote!(__::null()))
             },
             (Style::Newtype, [only]) => self.unnamed(only),
             _ => {
@@ -178,33 +178,33 @@ impl<'a> Describer<'a> {
                     .iter()
                     .filter(|field| !field.attrs.skip_serializing())
                     .map(|field| self.unnamed(field).element);
-                Shape::plain(quote!(__::tuple(&[#(#items),*])))
+                Description::plain(quote!(__::tuple(&[#(#items),*])))
             }
         }
     }
 
-    fn unnamed(&mut self, field: &'a Field<'a>) -> Shape {
+    fn unnamed(&mut self, field: &'a Field<'a>) -> Description {
         let own = Attributes::parse(&field.original.attrs, TYPE_KEYS, self.mistakes);
         with_nullable(self.value_of(field, &own), own.nullable)
     }
 
-    /// The shape of a field's value: as stated, or else as its type says.
-    pub fn value_of(&mut self, field: &'a Field<'a>, own: &Attributes) -> Shape {
+    /// The description of a field's value: as stated, or else as its type says.
+    pub fn value_of(&mut self, field: &'a Field<'a>, own: &Attributes) -> Description {
         let ty = field.ty;
         match (&own.data_type, field.attrs.serialize_with()) {
             (Some(stated), _) => {
                 let is_option = matches!(ty, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Option"));
                 // The type need not implement the trait, but if it does, it knows best.
                 let asked = quote!({ use __::{NullableIfKnown as _, NullableOtherwise as _}; (&__::Probe::<#ty>::NEW).nullable() });
-                stated_shape(
+                stated_description(
                     stated,
                     if is_option || self.is_recursive(ty) { quote!(#is_option) } else { asked },
                 )
             }
-            _ if own.has_bad_type => Shape::plain(quote!()),
+            _ if own.has_bad_type => Description::plain(quote!()),
             (None, Some(function)) => {
                 self.unknowable(function);
-                Shape::plain(quote!())
+                Description::plain(quote!())
             }
             (None, None) => self.part(ty),
         }
@@ -225,14 +225,14 @@ impl<'a> Describer<'a> {
             })
     }
 
-    fn part(&mut self, ty: &'a Type) -> Shape {
+    fn part(&mut self, ty: &'a Type) -> Description {
         if self.is_recursive(ty) {
             let message = "a recursive type has no schema; keep this part as JSON with #[spark(r#type = \"json\")]";
             self.mistakes.error_spanned_by(ty, message);
         }
         self.parts.push(ty);
         let it = quote_spanned!(ty.span()=> <#ty as __::SparkSchema>);
-        Shape {
+        Description {
             element: quote!(#it::element()),
             nullable: quote!(#it::is_nullable()),
             flattened: quote!(#it::flattened()),
@@ -247,32 +247,35 @@ impl<'a> Describer<'a> {
     }
 }
 
-pub fn stated_shape((text, parsed): &(String, DataType), nullable: TokenStream) -> Shape {
+pub fn stated_description(
+    (text, parsed): &(String, DataType),
+    nullable: TokenStream,
+) -> Description {
     let element = quote!(__::stated(#text, #nullable));
     match parsed {
         DataType::Struct(fields) => {
             let names = fields.iter().map(|field| &field.name);
-            Shape {
+            Description {
                 element: element.clone(),
                 nullable,
-                ..Shape::record(
+                ..Description::record(
                     quote!(__::fields_of(#element)),
                     quote!(__::Keys::All(&[#(__::Keys::One(#names)),*])),
                 )
             }
         }
-        _ => Shape { nullable, ..Shape::plain(element) },
+        _ => Description { nullable, ..Description::plain(element) },
     }
 }
 
-pub fn with_nullable(shape: Shape, nullable: Option<bool>) -> Shape {
-    let Some(nullable) = nullable else { return shape };
-    let Shape { element, flattened, .. } = &shape;
+pub fn with_nullable(description: Description, nullable: Option<bool>) -> Description {
+    let Some(nullable) = nullable else { return description };
+    let Description { element, flattened, .. } = &description;
     let flattened = if nullable { quote!(__::optional(#flattened)) } else { flattened.clone() };
-    Shape {
+    Description {
         element: quote!(__::with_nullable(#element, #nullable)),
         nullable: quote!(#nullable),
         flattened,
-        ..shape
+        ..description
     }
 }

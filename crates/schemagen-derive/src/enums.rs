@@ -5,21 +5,22 @@ use serde_derive_internals::ast::{Style, Variant};
 use serde_derive_internals::attr::TagType;
 
 use crate::attributes::{Attributes, VARIANT_KEYS};
-use crate::describe::{Describer, Shape, stated_shape};
+use crate::describe::{Describer, Description, stated_description};
 
 impl<'a> Describer<'a> {
     /// Whatever holds every variant. Fields that only some have are nullable, and conflicts are JSON.
-    pub fn enumeration(&mut self, variants: &'a [Variant<'a>]) -> Shape {
-        let shapes: Vec<_> = variants.iter().filter_map(|variant| self.variant(variant)).collect();
+    pub fn enumeration(&mut self, variants: &'a [Variant<'a>]) -> Description {
+        let descriptions: Vec<_> =
+            variants.iter().filter_map(|variant| self.variant(variant)).collect();
         let (elements, flattened) = (
-            shapes.iter().map(|shape| &shape.element),
-            shapes.iter().map(|shape| &shape.flattened),
+            descriptions.iter().map(|description| &description.element),
+            descriptions.iter().map(|description| &description.flattened),
         );
-        let nullables = shapes.iter().map(|shape| &shape.nullable);
-        let outlines = shapes.iter().map(|shape| &shape.outline);
-        let keys = shapes.iter().map(|shape| &shape.keys);
+        let nullables = descriptions.iter().map(|description| &description.nullable);
+        let outlines = descriptions.iter().map(|description| &description.outline);
+        let keys = descriptions.iter().map(|description| &description.keys);
         let keys = quote!(__::Keys::Either(&[#(#keys),*]));
-        Shape {
+        Description {
             element: quote!(__::either(&[#(#elements),*])),
             nullable: quote!(false #(|| (#nullables))*),
             flattened: quote!(__::fields_of(__::either(&[#(__::record(#flattened)),*]))),
@@ -28,7 +29,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn variant(&mut self, variant: &'a Variant<'a>) -> Option<Shape> {
+    fn variant(&mut self, variant: &'a Variant<'a>) -> Option<Description> {
         let own = Attributes::parse(&variant.original.attrs, VARIANT_KEYS, self.mistakes);
         if own.skip || own.has_bad_type || variant.attrs.skip_serializing() {
             return None;
@@ -37,7 +38,7 @@ impl<'a> Describer<'a> {
         let is_emptied = matches!((variant.style, &variant.fields[..]), (Style::Newtype, [only]) if only.attrs.skip_serializing());
         let style = if is_emptied { Style::Unit } else { variant.style };
         let content = match (&own.data_type, variant.attrs.serialize_with()) {
-            (Some(stated), _) => stated_shape(stated, quote!(false)),
+            (Some(stated), _) => stated_description(stated, quote!(false)),
             (None, Some(function)) => {
                 self.unknowable(function);
                 return None;
@@ -45,7 +46,7 @@ impl<'a> Describer<'a> {
             (None, None) => self.content(style, &variant.fields),
         };
         let is_unit = matches!(style, Style::Unit) && variant.attrs.serialize_with().is_none();
-        let Shape { element, flattened, keys, .. } = &content;
+        let Description { element, flattened, keys, .. } = &content;
         let name = &variant.attrs.name().serialize_name().value;
         Some(match self.container.attrs.tag() {
             _ if variant.attrs.untagged() => content,
@@ -54,16 +55,16 @@ impl<'a> Describer<'a> {
                 let description = own
                     .description
                     .map_or_else(|| quote!(__::None), |text| quote!(__::Some(#text)));
-                let keyed = Shape::record(
+                let keyed = Description::record(
                     quote!(__::fields(&[__::Entry::Field(#name, #element, #description, "")])),
                     quote!(__::Keys::One(#name)),
                 );
                 // A unit variant is its name, except when it is flattened.
                 if is_unit {
-                    Shape {
+                    Description {
                         flattened: keyed.flattened,
                         keys: keyed.keys,
-                        ..Shape::plain(quote!(__::string()))
+                        ..Description::plain(quote!(__::string()))
                     }
                 } else {
                     keyed
@@ -80,13 +81,13 @@ impl<'a> Describer<'a> {
                         message,
                     );
                 }
-                let tagged = Shape::record(
+                let tagged = Description::record(
                     quote!(__::fields(&[__::Entry::Tag(#tag), __::Entry::Flatten(|| #flattened)])),
                     all_keys,
                 );
                 // The tag may stand among the keys of a map.
                 let element = tagged.element;
-                Shape {
+                Description {
                     element: quote!(if const { #keys.are_fixed() } { #element } else { __::json() }),
                     ..tagged
                 }
@@ -94,7 +95,7 @@ impl<'a> Describer<'a> {
             TagType::Adjacent { tag, content: key } => {
                 let entry =
                     (!is_unit).then(|| quote!(__::Entry::Field(#key, #element, __::None, "")));
-                Shape::record(
+                Description::record(
                     quote!(__::fields(&[__::Entry::Tag(#tag), #entry])),
                     quote!(__::Keys::All(&[__::Keys::One(#tag), __::Keys::One(#key)])),
                 )

@@ -7,11 +7,11 @@ use serde_derive_internals::ast::Field;
 use syn::spanned::Spanned;
 
 use crate::attributes::{Attributes, FIELD_KEYS};
-use crate::describe::{Describer, Shape, with_nullable};
+use crate::describe::{Describer, Description, with_nullable};
 
 impl<'a> Describer<'a> {
     /// `tag` is a key that serde writes before the fields.
-    pub fn named_fields(&mut self, fields: &'a [Field<'a>], tag: Option<&str>) -> Shape {
+    pub fn named_fields(&mut self, fields: &'a [Field<'a>], tag: Option<&str>) -> Description {
         let mut names: HashSet<String> = tag.map(str::to_owned).into_iter().collect();
         let mut keys = Vec::from_iter(tag.map(|tag| quote!(__::Keys::One(#tag))));
         let mut entries = Vec::from_iter(tag.map(|tag| quote!(__::Entry::Tag(#tag))));
@@ -61,6 +61,6 @@ impl<'a> Describer<'a> {
                 "a flattened field has the name of another; rename one, or skip it",
             );
         }
-        Shape::record(quote!(__::fields(&[#(#entries),*])), keys)
+        Description::record(quote!(__::fields(&[#(#entries),*])), keys)
     }
 }

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use arrow_schema::ffi::FFI_ArrowSchema;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyCapsule};
-use schemagen::{Error, ErrorKind, Format, Loss, LossReport, Schema, TypeOverride, WriteOptions};
+use pyo3::types::{PyBytes, PyCapsule, PyString};
+use schemagen::{
+    Adjustments, Error, ErrorKind, Format, Loss, LossReport, Merge, Schema, WriteOptions,
+};
 
 use crate::{OrRaise, pickle};
 
@@ -15,8 +17,7 @@ const ARROW_CAPSULE: &CStr = c"arrow_schema";
 /// Losses of one cause: their text, whether they are only notes, and each one's kind, path, what and why.
 type LossGroup = (String, bool, Vec<(&'static str, String, String, String)>);
 
-#[pyclass(frozen, eq, module = "schemagen._native")]
-#[derive(PartialEq)]
+#[pyclass(frozen, module = "schemagen._native")]
 pub struct Model(pub Schema);
 
 #[pymethods]
@@ -48,9 +49,18 @@ impl Model {
     }
 
     #[staticmethod]
-    fn merge(named: Vec<(String, PyRef<Self>)>, overrides: Vec<String>) -> PyResult<Self> {
+    fn merge(
+        named: Vec<(String, PyRef<Self>)>,
+        overrides: Vec<String>,
+        engine: Option<&str>,
+    ) -> PyResult<Self> {
         let schemas = named.into_iter().map(|(name, model)| (name, model.0.clone())).collect();
-        schemagen::merge(schemas, &parse_overrides(&overrides)?).map(Self).or_raise()
+        let merge = Merge { engine: parse(engine)?, adjustments: adjustments(None, &overrides)? };
+        merge.run(schemas).map(Self).or_raise()
+    }
+
+    fn has_same_fields(&self, other: &Self) -> bool {
+        self.0.fields == other.0.fields
     }
 
     fn state(&self) -> String {
@@ -59,11 +69,13 @@ impl Model {
 
     fn changed(&self, matching: Option<&str>, overrides: Vec<String>) -> PyResult<Self> {
         let mut schema = self.0.clone();
-        parse(matching)?.into_iter().for_each(|way| schema.match_with(way));
-        Schema::set_in_any(&mut [&mut schema], &parse_overrides(&overrides)?).or_raise()?;
+        adjustments(matching, &overrides)?
+            .apply(std::slice::from_mut(&mut schema), &[])
+            .or_raise()?;
         Ok(Self(schema))
     }
 
+    /// Text, or bytes for a binary format.
     fn write<'py>(
         &self,
         py: Python<'py>,
@@ -71,16 +83,21 @@ impl Model {
         name: Option<String>,
         namespace: Option<String>,
         derives: Vec<String>,
-    ) -> PyResult<(Bound<'py, PyBytes>, Vec<LossGroup>)> {
+    ) -> PyResult<(Bound<'py, PyAny>, Vec<LossGroup>)> {
         let derives = derives
             .iter()
             .flat_map(|list| list.split(','))
             .map(|name| name.trim().to_owned())
             .collect();
         let options = WriteOptions { name, table: None, namespace, derives };
-        let written =
-            py.detach(|| format.parse::<Format>()?.write(&self.0, &options)).or_raise()?;
-        Ok((PyBytes::new(py, &written.output), grouped(&written.losses)))
+        let format: Format = format.parse().or_raise()?;
+        let written = py.detach(|| format.write(&self.0, &options)).or_raise()?;
+        let output = if format.is_binary() {
+            PyBytes::new(py, &written.output).into_any()
+        } else {
+            PyString::new(py, &String::from_utf8_lossy(&written.output)).into_any()
+        };
+        Ok((output, grouped(&written.losses)))
     }
 
     fn to_arrow<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyCapsule>, Vec<LossGroup>)> {
@@ -100,17 +117,19 @@ pub fn parse<T: std::str::FromStr<Err = Error>>(word: Option<&str>) -> PyResult<
     word.map(str::parse).transpose().or_raise()
 }
 
-fn parse_overrides(texts: &[String]) -> PyResult<Vec<TypeOverride>> {
-    texts.iter().map(|text| text.parse().or_raise()).collect()
+pub fn adjustments(matching: Option<&str>, overrides: &[String]) -> PyResult<Adjustments> {
+    let overrides =
+        overrides.iter().map(|text| text.parse().or_raise()).collect::<PyResult<_>>()?;
+    Ok(Adjustments { matching: parse(matching)?, overrides })
 }
 
 fn refused(error: arrow_schema::ArrowError) -> Error {
-    Error::new(ErrorKind::Unsupported, error.to_string())
+    Error::new(ErrorKind::Unsupported, error.to_string()).caused_by(error)
 }
 
 fn grouped(losses: &[Loss]) -> Vec<LossGroup> {
     let plain = |loss: &&Loss| {
-        (loss.kind.name(), loss.path.to_string(), loss.what.clone(), loss.why.clone())
+        (loss.kind.name(), loss.path.to_string(), loss.what_and_fix(), loss.why.clone())
     };
     let groups = LossReport::group(losses).into_iter();
     groups

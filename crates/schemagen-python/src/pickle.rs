@@ -1,37 +1,52 @@
 //! What a pickled schema holds. Users store pickles, so every later release must read this.
 //!
 //! It is JSON. Fields are in the type syntax of `--set`, which says all but their metadata; that
-//! is listed beside them, children first.
+//! is listed beside them, children first. A loss is its kind, path, what, why and remedy.
+//!
+//! Version 1 has no remedies and no `twins_together`, and has `origin` in place of `engine`,
+//! `rows` and `is_scanned`.
 
 use schemagen::{
-    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Origin, Path, Result, Schema,
-    Storage,
+    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Observations, Path, Remedy, Result,
+    Rows, Schema,
 };
 use serde_json::{Value, json};
 
-const VERSION: u64 = 1;
-const ORIGINS: [(&str, Origin); 6] = [
-    ("declared", Origin::Declared),
-    ("bigquery", Origin::BigQuery),
-    ("spark", Origin::Spark),
-    ("arrow", Origin::Arrow),
-    ("inferred", Origin::Inferred),
-    ("derived", Origin::Derived),
-];
+const VERSION: u64 = 2;
+const ROWS: [(&str, Rows); 3] =
+    [("planned", Rows::Planned), ("existing", Rows::Existing), ("inferred", Rows::Inferred)];
 
 pub fn dump(schema: &Schema) -> String {
-    let Storage { partitions, notes, odd_numbers } = &schema.storage;
-    let loss = |loss: &Loss| json!([loss.kind.name(), loss.path.to_string(), loss.what, loss.why]);
+    let observed = schema.observed.clone().unwrap_or_default();
+    let paths = |paths: &[Path]| Vec::from_iter(paths.iter().map(Path::to_string));
+    let notes =
+        schema.engine_losses.iter().map(|(engine, loss)| json!([engine.name(), dump_loss(loss)]));
     let state = json!({
         "version": VERSION,
-        "origin": ORIGINS.iter().find(|(_, origin)| *origin == schema.origin).map(|(name, _)| name),
         "fields": dump_fields(&schema.fields),
-        "losses": Vec::from_iter(schema.losses.iter().map(loss)),
-        "partitions": dump_fields(partitions),
-        "notes": Vec::from_iter(notes.iter().map(|(engine, note)| json!([engine.name(), loss(note)]))),
-        "long_numbers": Vec::from_iter(odd_numbers.iter().map(Path::to_string)),
+        "engine": schema.engine.map(Engine::name),
+        "rows": ROWS.iter().find(|(_, rows)| *rows == schema.rows).map(|(name, _)| name),
+        "losses": Vec::from_iter(schema.losses.iter().map(dump_loss)),
+        "notes": Vec::from_iter(notes),
+        "is_scanned": schema.observed.is_some(),
+        "partitions": dump_fields(&observed.partitions),
+        "long_numbers": paths(&observed.odd_numbers),
+        "twins_together": paths(&observed.twins_together),
     });
     state.to_string()
+}
+
+fn dump_loss(loss: &Loss) -> Value {
+    let remedy = match &loss.remedy {
+        Some(Remedy::Set(wanted)) => json!(["set", wanted.to_string()]),
+        Some(Remedy::ReaderOption(option)) => json!(["reader-option", option]),
+        Some(Remedy::Setting(setting)) => json!(["setting", setting]),
+        Some(Remedy::Rename) => json!(["rename"]),
+        Some(Remedy::RewriteFiles) => json!(["rewrite-files"]),
+        // The others belong to errors and findings.
+        _ => Value::Null,
+    };
+    json!([loss.kind.name(), loss.path.to_string(), loss.what, loss.why, remedy])
 }
 
 fn dump_fields(fields: &[Field]) -> Value {
@@ -41,7 +56,10 @@ fn dump_fields(fields: &[Field]) -> Value {
 }
 
 pub fn load(state: &str) -> Result<Schema> {
-    let state: Value = state.parse().unwrap_or_default();
+    let mut state: Value = state.parse().unwrap_or_default();
+    if state["version"] == 1 {
+        migrate_from_version_1(&mut state);
+    }
     let refusal = match state["version"].as_u64() {
         Some(newer) if newer > VERSION => "this pickle is from a newer schemagen",
         _ if let Some(schema) = load_schema(&state) => return Ok(schema),
@@ -50,19 +68,43 @@ pub fn load(state: &str) -> Result<Schema> {
     Err(Error::new(ErrorKind::Schema, refusal))
 }
 
+fn migrate_from_version_1(state: &mut Value) {
+    let (engine, rows) = match state["origin"].as_str() {
+        Some("declared" | "arrow") => (None, "planned"),
+        Some(engine @ ("bigquery" | "spark")) => (Some(engine.to_owned()), "planned"),
+        Some("derived") => (None, "existing"),
+        Some("inferred") => (None, "inferred"),
+        _ => return,
+    };
+    // A grown schema has its base's origin, and what its scan saw.
+    let has_any = |list: &Value| list.as_array().is_some_and(|items| !items.is_empty());
+    let is_scanned = rows == "inferred"
+        || has_any(&state["long_numbers"])
+        || has_any(&state["partitions"]["metadata"]);
+    state["engine"] = engine.into();
+    state["rows"] = rows.into();
+    state["is_scanned"] = is_scanned.into();
+    state["twins_together"] = json!([]);
+}
+
 fn load_schema(state: &Value) -> Option<Schema> {
-    let note =
-        |note: &Value| Some((note[0].as_str()?.parse::<Engine>().ok()?, load_loss(&note[1])?));
-    Some(Schema {
-        fields: load_fields(&state["fields"])?,
-        origin: ORIGINS.into_iter().find(|(name, _)| state["origin"] == *name)?.1,
-        losses: each(&state["losses"], load_loss)?,
-        storage: Storage {
-            partitions: load_fields(&state["partitions"])?,
-            notes: each(&state["notes"], note)?,
-            odd_numbers: each(&state["long_numbers"], load_path)?,
-        },
-    })
+    let engine = |name: &Value| name.as_str()?.parse::<Engine>().ok();
+    let mut schema = Schema::new(load_fields(&state["fields"])?);
+    if !state["engine"].is_null() {
+        schema.engine = Some(engine(&state["engine"])?);
+    }
+    schema.rows = ROWS.into_iter().find(|(name, _)| state["rows"] == *name)?.1;
+    schema.losses = each(&state["losses"], load_loss)?;
+    schema.engine_losses =
+        each(&state["notes"], |note| Some((engine(&note[0])?, load_loss(&note[1])?)))?;
+    if state["is_scanned"].as_bool()? {
+        let mut observed = Observations::default();
+        observed.partitions = load_fields(&state["partitions"])?;
+        observed.odd_numbers = each(&state["long_numbers"], load_path)?;
+        observed.twins_together = each(&state["twins_together"], load_path)?;
+        schema.observed = Some(observed);
+    }
+    Some(schema)
 }
 
 fn load_fields(state: &Value) -> Option<Vec<Field>> {
@@ -74,8 +116,17 @@ fn load_fields(state: &Value) -> Option<Vec<Field>> {
 }
 
 fn load_loss(state: &Value) -> Option<Loss> {
-    let kind = LossKind::ALL.into_iter().find(|kind| state[0] == kind.name())?;
-    Some(Loss::new(kind, load_path(&state[1])?, state[2].as_str()?, state[3].as_str()?))
+    let kind = LossKind::ALL.iter().find(|kind| state[0] == kind.name())?;
+    let mut loss = Loss::new(*kind, load_path(&state[1])?, state[2].as_str()?, state[3].as_str()?);
+    loss.remedy = match (state[4][0].as_str(), state[4][1].as_str()) {
+        (Some("set"), Some(wanted)) => Some(Remedy::Set(wanted.parse().ok()?)),
+        (Some("reader-option"), Some(option)) => Some(Remedy::ReaderOption(option.to_owned())),
+        (Some("setting"), Some(setting)) => Some(Remedy::Setting(setting.to_owned())),
+        (Some("rename"), _) => Some(Remedy::Rename),
+        (Some("rewrite-files"), _) => Some(Remedy::RewriteFiles),
+        _ => None,
+    };
+    Some(loss)
 }
 
 fn load_path(state: &Value) -> Option<Path> {

@@ -9,10 +9,10 @@ use pyo3::types::{PyBytes, PyIterator};
 use schemagen::scan::{Check, Infer, Input, Scan, Shape};
 
 use crate::OrRaise;
-use crate::model::{Model, parse};
+use crate::model::{Model, adjustments, parse};
 
 #[derive(FromPyObject)]
-enum Source<'py> {
+enum Data<'py> {
     /// A name, and an iterator of `bytes`.
     Stream(String, Bound<'py, PyIterator>),
     /// Paths, each perhaps with a range of bytes whose lines are to be read.
@@ -26,7 +26,7 @@ pub struct Scanner(Infer);
 #[pymethods]
 impl Scanner {
     #[new]
-    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None))]
+    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None, matching=None, overrides=Vec::new()))]
     #[allow(clippy::too_many_arguments, reason = "Python passes them by name")]
     fn new(
         options: Vec<(String, String)>,
@@ -38,23 +38,39 @@ impl Scanner {
         stats: bool,
         base: Option<&Model>,
         engine: Option<&str>,
+        matching: Option<&str>,
+        overrides: Vec<String>,
     ) -> PyResult<Self> {
         let mut scan = Scan { threads, ..Scan::default() };
-        options.iter().try_for_each(|(key, value)| scan.options.set(key, value)).or_raise()?;
+        for (key, value) in &options {
+            scan.options.set(key, value).or_raise()?;
+        }
+        let adjustments = adjustments(matching, &overrides)?;
         let (base, engine) = (base.map(|base| base.0.clone()), parse(engine)?);
-        Ok(Self(Infer { scan, like_spark, keep_order, required, dates, stats, base, engine }))
+        Ok(Self(Infer {
+            scan,
+            like_spark,
+            keep_order,
+            required,
+            dates,
+            stats,
+            base,
+            engine,
+            adjustments,
+        }))
     }
 
     /// The schema, and the table of statistics if it was asked for.
-    fn infer(&self, py: Python, source: Source) -> PyResult<(Model, Option<String>)> {
+    fn infer(&self, py: Python, source: Data) -> PyResult<(Model, Option<String>)> {
         let found = self.run(py, source, |infer, inputs| infer.run(inputs))?;
         Ok((Model(found.schema), found.stats.map(|stats| stats.to_string())))
     }
 
     /// The report as JSON, and the text of each finding.
-    fn check(&self, py: Python, source: Source, model: &Model) -> PyResult<(String, Vec<String>)> {
+    fn check(&self, py: Python, source: Data, model: &Model) -> PyResult<(String, Vec<String>)> {
         let report = self.run(py, source, |infer, inputs| {
-            Check { scan: infer.scan, engine: infer.engine }.run(&model.0, inputs)
+            Check { scan: infer.scan, engine: infer.engine, adjustments: infer.adjustments }
+                .run(&model.0, inputs)
         })?;
         let texts = report
             .findings
@@ -63,7 +79,7 @@ impl Scanner {
         Ok((report.to_json().to_string(), texts.collect()))
     }
 
-    fn shape(&self, py: Python, source: Source) -> PyResult<Vec<u8>> {
+    fn shape(&self, py: Python, source: Data) -> PyResult<Vec<u8>> {
         self.run(py, source, |infer, inputs| infer.shape_of(inputs)?.to_message())
     }
 
@@ -77,10 +93,8 @@ impl Scanner {
         for (order, message) in (0..).zip(messages) {
             shape.merge(Shape::from_message(message.as_bytes()).or_raise()?, order);
         }
-        let mut schema = self.0.schema_of(&shape).or_raise()?;
-        schema.storage.partitions =
-            partitions.map(|model| model.0.fields.clone()).unwrap_or_default();
-        Ok(Model(schema))
+        let partitions = partitions.map(|model| model.0.fields.clone()).unwrap_or_default();
+        self.0.schema_of(&shape, partitions).map(Model).or_raise()
     }
 }
 
@@ -88,12 +102,12 @@ impl Scanner {
     fn run<T: Send>(
         &self,
         py: Python,
-        source: Source,
+        source: Data,
         job: impl FnOnce(Infer, Vec<Input<'static>>) -> schemagen::Result<T> + Send,
     ) -> PyResult<T> {
         let mut infer = self.0.clone();
         match source {
-            Source::Files(files) => {
+            Data::Files(files) => {
                 let inputs = files.into_iter().map(|(path, range)| match range {
                     Some((start, end)) => Input::lines_of(path, start..end),
                     None => Input::path(path),
@@ -109,7 +123,7 @@ impl Scanner {
                 signal.get().map_or_else(|| outcome.or_raise(), |error| Err(error.clone_ref(py)))
             }
             // The iterator runs on the caller's thread, which a database cursor may insist on.
-            Source::Stream(name, chunks) => std::thread::scope(|scope| {
+            Data::Stream(name, chunks) => std::thread::scope(|scope| {
                 let (reader, writer) = std::io::pipe()?;
                 let scan = scope.spawn(|| job(infer, vec![Input::reader(name, reader)]));
                 let fed = feed(chunks, writer);

@@ -5,18 +5,18 @@
 //! two visitors.
 
 mod check;
+mod columns;
 mod infer;
 mod input;
 mod options;
 mod pool;
 mod scanner;
-mod values;
 
-pub use check::{Check, Effect, Example, Finding, Problem, Report};
+pub use check::{Check, Example, Finding, Report};
 pub use infer::{Infer, Inference, PathStats, Shape, Stats};
-pub use input::list;
 pub use options::ReaderOptions;
 pub use pool::{Location, Progress, Scan};
+pub use schemagen_core::engines::{Effect, Problem};
 pub use schemagen_core::sources::Input;
 
 /// Bytes in one record: a line, or an element of a top-level array.
@@ -24,3 +24,7 @@ pub const MAX_RECORD_BYTES: usize = 1 << 30;
 
 /// How many places are shown for one problem.
 const EXAMPLES: usize = 3;
+
+fn no_record() -> schemagen_core::Error {
+    schemagen_core::Error::new(schemagen_core::ErrorKind::Data, "the input holds no JSON record")
+}

@@ -3,7 +3,7 @@
 use schemagen_core::text::{choose, unknown};
 use schemagen_core::{Error, ErrorKind, Result};
 
-use crate::scanner::Dialect;
+use crate::scanner::Leniency;
 
 /// What becomes of a malformed record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(crate) enum Mode {
 /// The options of `spark.read.json` that bear on a schema, with Spark's defaults.
 #[derive(Debug, Clone, Default)]
 pub struct ReaderOptions {
-    pub(crate) dialect: Dialect,
+    pub(crate) leniency: Leniency,
     pub(crate) mode: Option<Mode>,
     pub(crate) corrupt_column: Option<String>,
     pub(crate) line_separator: Option<String>,
@@ -35,13 +35,13 @@ const SWITCHES: [(&str, Switch); 12] = [
     ("prefersDecimal", |options| &mut options.prefers_decimal),
     ("dropFieldIfAllNull", |options| &mut options.drop_all_null),
     ("inferTimestamp", |options| &mut options.infer_timestamp),
-    ("allowComments", |options| &mut options.dialect.comments),
-    ("allowUnquotedFieldNames", |options| &mut options.dialect.bare_keys),
-    ("allowSingleQuotes", |options| &mut options.dialect.single_quotes),
-    ("allowNumericLeadingZeros", |options| &mut options.dialect.leading_zeros),
-    ("allowNonNumericNumbers", |options| &mut options.dialect.non_finite),
-    ("allowBackslashEscapingAnyCharacter", |options| &mut options.dialect.any_escape),
-    ("allowUnquotedControlChars", |options| &mut options.dialect.control_characters),
+    ("allowComments", |options| &mut options.leniency.comments),
+    ("allowUnquotedFieldNames", |options| &mut options.leniency.bare_keys),
+    ("allowSingleQuotes", |options| &mut options.leniency.single_quotes),
+    ("allowNumericLeadingZeros", |options| &mut options.leniency.leading_zeros),
+    ("allowNonNumericNumbers", |options| &mut options.leniency.non_finite),
+    ("allowBackslashEscapingAnyCharacter", |options| &mut options.leniency.any_escape),
+    ("allowUnquotedControlChars", |options| &mut options.leniency.control_characters),
 ];
 const VALUED: [&str; 3] = ["mode", "columnNameOfCorruptRecord", "lineSep"];
 /// These change no schema.

@@ -10,30 +10,27 @@
 //! # Ok::<(), schemagen::Error>(())
 //! ```
 //!
-//! With no feature, this reads and writes the text formats of BigQuery and Spark, and compares
+//! By default this reads and writes the text formats of BigQuery and Spark, and compares
 //! schemas. `derive` adds the [`SparkSchema`] macro, and `full` all that the command line can do.
 
-mod format;
 #[cfg(feature = "files")]
 pub mod job;
 mod spark_schema;
 
-pub use schemagen_core::compare::{Change, ChangeKind, Diff, diff, merge};
-pub use schemagen_core::formats::InputFormat;
-#[cfg(feature = "arrow")]
-pub use schemagen_core::formats::arrow::{from_arrow, to_arrow};
-pub use schemagen_core::passes::{Match, TypeOverride};
+pub use schemagen_core::compare::{Change, ChangeKind, Diff, Merge, diff, merge};
+pub use schemagen_core::passes::{Adjustments, Match};
 pub use schemagen_core::{
-    Collation, DataType, Decimal, Element, Engine, Error, ErrorKind, Field, Interval,
-    IntervalField, Length, Loss, LossKind, LossReport, Metadata, Origin, Path, Result, Schema,
-    Spatial, Step, Storage, Text, Written, limits,
+    Collation, DataType, Decimal, Element, Engine, Error, ErrorKind, Field, Format, Interval,
+    IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations, Path, Remedy,
+    Result, Rows, Schema, Spatial, Step, Text, Trail, TypeOverride, WriteOptions, Written, limits,
 };
+#[cfg(feature = "arrow")]
+pub use schemagen_core::{from_arrow, to_arrow};
 #[cfg(feature = "derive")]
 pub use schemagen_derive::SparkSchema;
 #[cfg(feature = "scan")]
 pub use schemagen_scan as scan;
 
-pub use format::{Format, WriteOptions};
 pub use spark_schema::SparkSchema;
 #[doc(hidden)]
 pub use spark_schema::support as __private;

@@ -96,3 +96,76 @@ fn only_spark_skips_data_whose_name_starts_with_an_underscore() {
     assert_eq!(folder.run("infer d --to spark-ddl").stdout, "id BIGINT\n");
     assert!(folder.run("infer d --to bigquery-ddl").stdout.contains("b BOOL"));
 }
+
+#[test]
+fn a_schema_may_be_grown_in_place_unless_its_file_holds_rows() {
+    let folder = Folder::with(&[
+        ("t.json", TABLE),
+        ("u.ddl", "b DATE"),
+        ("rows", "{\"id\": 1, \"c\": true}"),
+    ]);
+    assert_eq!(
+        folder
+            .bash("sg merge t.json u.ddl -o t.json && sg infer rows --base t.json -o t.json")
+            .status,
+        0
+    );
+    assert_eq!(folder.run("convert t.json --to spark-ddl").stdout, "id BIGINT,b DATE,c BOOLEAN\n");
+    assert_eq!(folder.run("convert t.json --to arrow -o d/t.arrows").status, 0);
+    for line in [
+        "merge d/t.arrows u.ddl -o d/t.arrows",
+        "merge d/t.arrows u.ddl --to arrow -o d",
+        "infer rows --base d/t.arrows -o d/t.arrows",
+    ] {
+        let outcome = folder.run(line);
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains("may hold rows"),
+            "{line}: {outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn what_a_folder_has_besides_files_is_skipped_and_named() {
+    let folder = Folder::with(&[
+        ("d/a.json", ROW),
+        ("d/_SUCCESS", ""),
+        ("d/.a.json.crc", "junk"),
+        ("d/_b.json", ROW),
+    ]);
+    let outcome =
+        folder.bash("mkfifo d/pipe && ln -s nowhere d/.lock && sg infer d --to spark-ddl --strict");
+    assert_eq!((outcome.status, &*outcome.stdout), (0, "id BIGINT\n"), "{outcome:?}");
+    assert!(outcome.stderr.ends_with(": d/.lock, d/_b.json, d/pipe\n"), "{outcome:?}");
+    assert_eq!(folder.run("infer d/* --to spark-ddl").stdout, "id BIGINT\n");
+
+    let outcome = folder.bash("ln -s nowhere d/b.json && sg infer d");
+    assert_eq!(
+        (outcome.status, &*outcome.stderr),
+        (2, "error: d/b.json: this link leads nowhere\n")
+    );
+}
+
+#[test]
+fn no_class_or_table_is_declared_twice() {
+    let names = [
+        "in/raw/blocks.json",
+        "in/enrich/blocks.json",
+        "in/raw/logs.json",
+        "in/raw/logs.yaml",
+        "in/raw/traces.json",
+    ];
+    let folder = Folder::with(&names.map(|name| (name, TABLE)));
+    let classes =
+        folder.bash("sg bq2spark in --to csharp -o out && grep -rho 'class .*' out | sort").stdout;
+    let expected = ["EnrichBlocks", "RawBlocks", "RawLogsJson", "RawLogsYaml", "Traces"];
+    assert_eq!(classes, expected.map(|name| format!("class {name}Schema\n")).concat());
+    assert_eq!(folder.run("convert in --to bigquery-ddl -o sql").status, 0);
+    assert!(folder.read("sql/raw/blocks.sql").unwrap().starts_with("CREATE TABLE raw_blocks ("));
+    assert!(
+        folder
+            .run("bq2spark in --to csharp --name Same -o out")
+            .stderr
+            .contains("would both declare Same")
+    );
+}

@@ -4,6 +4,8 @@
 mod files;
 #[cfg(unix)]
 mod fixes;
+#[cfg(unix)]
+mod outputs;
 mod streams;
 
 use std::fs;

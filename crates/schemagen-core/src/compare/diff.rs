@@ -1,270 +1,265 @@
 //! What changed between two schemas, and whether an engine takes the change in its stride.
 
-use std::collections::HashMap;
-use std::mem::discriminant;
+use std::collections::{HashMap, HashSet};
 
+use super::order::longest_rising;
 use super::{Change, ChangeKind, Diff};
-use crate::formats::{InputFormat, bigquery, spark};
-use crate::sql::SQL_TYPE;
-use crate::{
-    DataType, Element, Engine, Field, LossKind, Origin, Result, Schema, Step, Trail, pair_fields,
-};
-
-const REWRITE: &str = "BigQuery must rewrite the table";
+use crate::engines::{Alteration, Column, EngineRules, Fitted};
+use crate::grammar::marker::SQL_TYPE;
+use crate::{DataType, Element, Engine, Field, LossKind, Path, Schema, Step, Trail, group_fields};
 
 /// Compares two schemas of any formats, by the rules of `engine` or else of the old one's own.
 ///
 /// What merely follows from the formats, such as `int` being `INT64` in BigQuery, is no change.
 pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
-    let engine = engine.unwrap_or(old.origin.engine());
-    let has_bigquery =
-        engine == Engine::BigQuery || [old.origin, new.origin].contains(&Origin::BigQuery);
-    let mut differ = Differ { engine, ignores_array_nulls: has_bigquery, changes: Vec::new() };
-    let converted =
-        (old.origin != new.origin).then(|| as_stored_in(new.origin, old).ok()).flatten();
-    let fresh_losses =
-        converted.iter().flat_map(|converted| converted.losses.iter().skip(old.losses.len()));
-    let rounded: Vec<_> = fresh_losses
-        .filter(|loss| loss.kind == LossKind::Precision)
-        .map(|loss| loss.path.clone())
-        .collect();
-    let stored_new = (converted.is_none() && old.origin != new.origin)
-        .then(|| as_stored_in(old.origin, new).ok())
-        .flatten();
-    let sides = [converted.as_ref().unwrap_or(old), stored_new.as_ref().unwrap_or(new)];
-    let fitted =
-        sides.map(|side| (engine == Engine::BigQuery).then(|| bigquery::fit(side).ok()).flatten());
-    let [left, right] = [0, 1].map(|side| fitted[side].as_ref().unwrap_or(sides[side]));
-    differ.fields(&left.fields, &right.fields, &Trail::ROOT, false);
-    for path in rounded {
-        if let (Some(was), Some(is)) = (old.type_at(&path), new.type_at(&path))
-            && !is.holds(was)
-            && left.type_at(&path) == right.type_at(&path)
-        {
-            let (old, new) = (Some(was.to_string()), Some(is.to_string()));
-            differ.changes.push(Change {
-                path,
-                kind: ChangeKind::Retyped,
-                old,
-                new,
-                breaks: Some("time finer than a microsecond is lost"),
-            });
-        }
-    }
-    Diff { engine, changes: differ.changes }
+    let engine = old.engine_or_own(engine);
+    let rules = engine.rules();
+    let (old_table, new_table) = (rules.as_table(old), rules.as_table(new));
+    let mut differ = Differ {
+        rules,
+        crosses_formats: old.engine != new.engine,
+        new_rules: new.engine.map(Engine::rules),
+        changes: Vec::new(),
+    };
+    differ.fields(&old_table.schema.fields, &new_table.schema.fields, &Trail::ROOT, false);
+    let mut changes = differ.changes;
+    add_rounded_times(&mut changes, old, new, &old_table.schema);
+    add_refusals(&mut changes, &old_table, &new_table);
+    Diff { engine, changes }
 }
 
-/// The schema as it comes back from a file of the given origin.
-fn as_stored_in(origin: Origin, schema: &Schema) -> Result<Schema> {
-    match origin {
-        Origin::BigQuery => bigquery::fit(schema),
-        Origin::Spark => spark::write(schema).and_then(|text| {
-            Ok(Schema::parse(&text.output, Some(InputFormat::Spark))?.with_losses(text.losses))
-        }),
-        #[cfg(feature = "arrow")]
-        Origin::Arrow => {
-            use crate::formats::arrow::{from_arrow, to_arrow};
-            to_arrow(schema)
-                .and_then(|arrow| Ok(from_arrow(&arrow.output)?.with_losses(arrow.losses)))
+/// The engine's form of the old schema hides that the new one keeps fewer digits of a second.
+fn add_rounded_times(changes: &mut Vec<Change>, old: &Schema, new: &Schema, old_table: &Schema) {
+    let rounded: Vec<_> =
+        old_table.losses.iter().filter(|loss| loss.kind == LossKind::Precision).collect();
+    if rounded.is_empty() {
+        return;
+    }
+    let (old_types, new_types) = (old.types_by_path(), new.types_by_path());
+    let changed: HashSet<Path> = changes.iter().map(|change| change.path.clone()).collect();
+    for path in rounded.iter().map(|loss| &loss.path).filter(|path| !changed.contains(path)) {
+        if let (Some(was), Some(is)) = (old_types.get(path), new_types.get(path))
+            && !is.holds(was)
+        {
+            let change = Change::new(path.clone(), ChangeKind::Retyped).from(was).to(is);
+            changes.push(change.breaking(Some("time finer than a microsecond is lost")));
         }
-        _ => Err(crate::Error::unsupported("no file has this origin")),
+    }
+}
+
+/// Whatever the engine refuses in the new schema is breaking. What it cannot read is breaking
+/// unless it could not before.
+fn add_refusals(changes: &mut Vec<Change>, old: &Fitted, new: &Fitted) {
+    let unreadable = |table: &'_ Fitted| -> Vec<(Path, String)> {
+        let losses = table.schema.losses.iter().filter(|loss| loss.kind == LossKind::Unreadable);
+        losses.map(|loss| (loss.path.clone(), loss.why.clone())).collect()
+    };
+    let known: HashSet<_> = unreadable(old).into_iter().collect();
+    let mut refusals = unreadable(new);
+    refusals.retain(|refusal| !known.contains(refusal));
+    for error in &new.refusals {
+        refusals.push((error.path().cloned().unwrap_or_default(), error.message().to_owned()));
+    }
+    if refusals.is_empty() {
+        return;
+    }
+    let positions: HashMap<Path, usize> = (changes.iter().enumerate())
+        .filter(|(_, change)| matches!(change.kind, ChangeKind::Added | ChangeKind::Retyped))
+        .map(|(position, change)| (change.path.clone(), position))
+        .collect();
+    for (path, why) in refusals {
+        match positions.get(&path) {
+            Some(&position) => changes[position].breaks = Some(why),
+            None => changes.push(Change::new(path, ChangeKind::Refused).breaking(Some(&why))),
+        }
     }
 }
 
 struct Differ {
-    engine: Engine,
-    ignores_array_nulls: bool,
+    rules: &'static dyn EngineRules,
+    /// The two schemas are not of one engine, so some differences are no changes.
+    crosses_formats: bool,
+    new_rules: Option<&'static dyn EngineRules>,
     changes: Vec<Change>,
 }
 
-impl Differ {
-    fn note(
-        &mut self,
-        trail: &Trail,
-        kind: ChangeKind,
-        (old, new): (Option<String>, Option<String>),
-        breaks: Option<&'static str>,
-    ) {
-        self.changes.push(Change { path: trail.into(), kind, old, new, breaks });
-    }
+/// Where two types are being compared.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    trail: &'a Trail<'a>,
+    old_field: &'a Field,
+    new_field: &'a Field,
+    is_in_array: bool,
+}
 
+impl Differ {
     fn fields(&mut self, old: &[Field], new: &[Field], parent: &Trail, is_in_array: bool) {
-        let is_bigquery = self.engine == Engine::BigQuery;
-        let pairs = pair_fields(old, new, is_bigquery);
-        let positions: HashMap<_, _> =
-            new.iter().enumerate().map(|(at, field)| (std::ptr::from_ref(field), at)).collect();
-        let position = |field: &Field| positions[&std::ptr::from_ref(field)];
+        let groups = group_fields(&[old, new], self.rules.ignores_case());
+        let position = |field: &Field| new.element_offset(field).unwrap_or_default();
         let kept: Vec<_> =
-            pairs.iter().filter_map(|pair| pair.0.and(pair.1)).map(position).collect();
-        let (unmoved, last_kept) = (longest_rising(&kept), kept.iter().max());
-        for (index, pair) in pairs.into_iter().enumerate() {
-            match pair {
-                (Some(was), Some(is)) => {
-                    let trail = &parent.field(&was.name);
-                    if unmoved.binary_search(&position(is)).is_err() {
-                        let places = (
-                            Some(format!("position {}", index + 1)),
-                            Some(format!("position {}", position(is) + 1)),
-                        );
-                        self.note(
-                            trail,
-                            ChangeKind::Reordered,
-                            places,
-                            is_bigquery.then_some(REWRITE),
-                        );
+            groups.iter().filter_map(|group| Some(position(group.get(1)?.1))).collect();
+        let (unmoved, last_kept) = (longest_rising(&kept), kept.iter().copied().max());
+        for (index, group) in groups.iter().enumerate() {
+            let trail = &parent.field(&group[0].1.name);
+            match group[..] {
+                [(_, old_field), (_, new_field)] => {
+                    if unmoved.binary_search(&position(new_field)).is_err() {
+                        let change = Change::new(trail.into(), ChangeKind::Reordered)
+                            .from(format!("position {}", index + 1))
+                            .to(format!("position {}", position(new_field) + 1));
+                        self.changes.push(change.breaking(self.rules.obstacle(Alteration::Move)));
                     }
-                    self.field(was, is, trail, is_in_array);
+                    self.field(Spot { trail, old_field, new_field, is_in_array });
                 }
-                (Some(was), None) => {
-                    self.note(
-                        &parent.field(&was.name),
-                        ChangeKind::Removed,
-                        (Some(self.describe(&was.data_type)), None),
-                        Some("its data is lost"),
-                    );
+                [(0, removed)] => {
+                    let was = self.describe(&removed.data_type, removed);
+                    let change = Change::new(trail.into(), ChangeKind::Removed).from(was);
+                    self.changes.push(change.breaking(Some("its data is lost")));
                 }
-                (None, Some(is)) => {
-                    let breaks = if !is.nullable && !self.hides_nulls(is) {
-                        Some("old rows have no value for a required field")
-                    } else {
-                        (is_bigquery && Some(&position(is)) < last_kept)
-                            .then_some("BigQuery adds a column only at the end")
-                    };
-                    self.note(
-                        &parent.field(&is.name),
-                        ChangeKind::Added,
-                        (None, Some(self.describe(&is.data_type))),
-                        breaks,
-                    );
-                }
-                (None, None) => {}
+                [(_, added), ..] => self.added(added, Some(position(added)) < last_kept, trail),
+                [] => {}
             }
         }
     }
 
-    fn hides_nulls(&self, field: &Field) -> bool {
-        self.ignores_array_nulls && matches!(field.data_type, DataType::List(_))
+    fn added(&mut self, field: &Field, is_inserted: bool, trail: &Trail) {
+        let breaks = if !self.may_be_absent(field) {
+            Some("old rows have no value for a required field")
+        } else if is_inserted && let Some(why) = self.rules.obstacle(Alteration::Insert) {
+            Some(why)
+        } else {
+            self.rules.obstacle(Alteration::Add(field))
+        };
+        let change =
+            Change::new(trail.into(), ChangeKind::Added).to(self.describe(&field.data_type, field));
+        self.changes.push(change.breaking(breaks));
     }
 
-    fn field(&mut self, old: &Field, new: &Field, trail: &Trail, is_in_array: bool) {
-        self.types(&old.data_type, &new.data_type, trail, is_in_array);
-        if !self.hides_nulls(old) && !self.hides_nulls(new) {
-            self.nullability(old.nullable, new.nullable, trail);
-        }
+    fn may_be_absent(&self, field: &Field) -> bool {
+        field.nullable
+            || !self.rules.has_null_arrays() && matches!(field.data_type, DataType::List(_))
+    }
+
+    fn field(&mut self, spot: Spot) {
+        let Spot { trail, old_field: old, new_field: new, .. } = spot;
+        self.types(&old.data_type, &new.data_type, spot);
+        let is_unstated =
+            self.cannot_be_required(&new.data_type, matches!(new.data_type, DataType::List(_)));
+        self.nullability(self.may_be_absent(old), self.may_be_absent(new), is_unstated, trail);
         let [was, is] = [old, new].map(|field| field.documentation().unwrap_or_default());
         if was != is {
-            self.note(
-                trail,
-                ChangeKind::Redescribed,
-                (Some(format!("{was:?}")), Some(format!("{is:?}"))),
-                None,
-            );
+            let change = Change::new(trail.into(), ChangeKind::Redescribed);
+            self.changes.push(change.from(format!("{was:?}")).to(format!("{is:?}")));
         }
-        let keys = old
-            .metadata
-            .keys()
-            .chain(new.metadata.keys().filter(|key| !old.metadata.contains_key(*key)));
-        for key in keys.filter(|key| {
-            *key != SQL_TYPE
-                && *key != "description"
-                && old.metadata.get(*key) != new.metadata.get(*key)
-        }) {
-            let shown = |field: &Field| {
-                Some(
-                    field
-                        .metadata
-                        .get(key)
-                        .map_or_else(|| format!("no {key}"), |value| format!("{key} = {value}")),
-                )
-            };
-            self.note(trail, ChangeKind::Metadata, (shown(old), shown(new)), None);
+        let added_keys = new.metadata.keys().filter(|key| !old.metadata.contains_key(*key));
+        for key in old.metadata.keys().chain(added_keys) {
+            let [was, is] = [old, new].map(|field| field.metadata.get(key));
+            if was != is && key != SQL_TYPE && key != "description" {
+                let [was, is] = [was, is].map(|value| match value {
+                    Some(value) => format!("{key} = {value}"),
+                    None => format!("no {key}"),
+                });
+                self.changes.push(Change::new(trail.into(), ChangeKind::Metadata).from(was).to(is));
+            }
         }
     }
 
-    fn nullability(&mut self, was: bool, is: bool, trail: &Trail) {
-        if was != is {
-            let shown = |nullable| Some(if nullable { "nullable" } else { "required" }.to_owned());
-            self.note(
-                trail,
-                ChangeKind::Nullability,
-                (shown(was), shown(is)),
-                was.then_some("old rows may hold nulls"),
-            );
-        }
+    /// Whether a nullable type may only follow from the new schema's format. `is_of_list` is true
+    /// for a list and for its elements.
+    fn cannot_be_required(&self, new: &DataType, is_of_list: bool) -> bool {
+        let hides_null_lists = self.new_rules.is_some_and(|rules| !rules.has_null_arrays());
+        self.crosses_formats && (*new == DataType::Null || is_of_list && hides_null_lists)
     }
 
-    fn types(&mut self, old: &DataType, new: &DataType, trail: &Trail, is_in_array: bool) {
+    fn nullability(&mut self, was: bool, is: bool, is_unstated: bool, trail: &Trail) {
+        if was == is || is && is_unstated {
+            return;
+        }
+        let [old, new] = [was, is].map(|nullable| if nullable { "nullable" } else { "required" });
+        let change = Change::new(trail.into(), ChangeKind::Nullability).from(old).to(new);
+        self.changes.push(change.breaking(was.then_some("old rows may hold nulls")));
+    }
+
+    fn types(&mut self, old: &DataType, new: &DataType, spot: Spot) {
+        let inside = |trail| Spot { trail, is_in_array: true, ..spot };
         match (old, new) {
             (DataType::Struct(old), DataType::Struct(new)) => {
-                self.fields(old, new, trail, is_in_array)
+                self.fields(old, new, spot.trail, spot.is_in_array)
             }
             (DataType::List(old), DataType::List(new)) => {
-                self.elements(old, new, &trail.step(Step::Element), self.ignores_array_nulls)
+                self.elements(old, new, true, inside(&spot.trail.step(Step::Element)));
             }
             (DataType::Map(old_key, old), DataType::Map(new_key, new)) => {
-                self.types(old_key, new_key, &trail.step(Step::Key), true);
-                self.elements(old, new, &trail.step(Step::Value), false);
+                let (keys, values) = (spot.trail.step(Step::Key), spot.trail.step(Step::Value));
+                self.types(old_key, new_key, inside(&keys));
+                self.elements(old, new, false, inside(&values));
             }
-            _ if old == new => {}
-            _ => {
-                let breaks = if !new.holds(old) {
-                    Some("the new type does not hold every old value")
-                } else {
-                    (self.engine == Engine::BigQuery && (is_in_array || !can_alter(old, new)))
-                        .then_some(REWRITE)
-                };
-                self.note(
-                    trail,
-                    ChangeKind::Retyped,
-                    (Some(self.describe(old)), Some(self.describe(new))),
-                    breaks,
-                );
-            }
+            _ => self.retyped(old, new, spot),
         }
     }
 
-    fn elements(&mut self, old: &Element, new: &Element, trail: &Trail, ignores_nulls: bool) {
-        self.types(&old.data_type, &new.data_type, trail, true);
-        if !ignores_nulls {
-            self.nullability(old.nullable, new.nullable, trail);
+    fn elements(&mut self, old: &Element, new: &Element, is_of_list: bool, spot: Spot) {
+        self.types(&old.data_type, &new.data_type, spot);
+        let is_unstated = self.cannot_be_required(&new.data_type, is_of_list);
+        self.nullability(old.nullable, new.nullable, is_unstated, spot.trail);
+    }
+
+    fn retyped(&mut self, old: &DataType, new: &DataType, spot: Spot) {
+        let Spot { trail, old_field, new_field, is_in_array } = spot;
+        if old == new && old_field.metadata.get(SQL_TYPE) == new_field.metadata.get(SQL_TYPE) {
+            return;
+        }
+        let (was, is) = (self.describe(old, old_field), self.describe(new, new_field));
+        if old == new && was == is || old != new && self.follows_from_format(old, new) {
+            return;
+        }
+        let breaks = if !new.holds(old) {
+            Some("the new type does not hold every old value")
+        } else if !self.rules.reads(new, old) {
+            Some("not all old JSON reads under the new type")
+        } else {
+            self.rules.obstacle(Alteration::Retype {
+                old: Column { data_type: old, field: Some(old_field) },
+                new: Column { data_type: new, field: Some(new_field) },
+                is_in_array,
+            })
+        };
+        self.changes
+            .push(Change::new(trail.into(), ChangeKind::Retyped).from(was).to(is).breaking(breaks));
+    }
+
+    /// Whether `new` is just how the new schema's format has `old`, and reads all that it did.
+    fn follows_from_format(&self, old: &DataType, new: &DataType) -> bool {
+        if !self.crosses_formats || !self.rules.reads(new, old) {
+            return false;
+        }
+        let is_stand_in = self.new_rules.is_some_and(|rules| rules.fit_type(old) == *new);
+        let is_same_to_engine = self.rules.fit_type(old) == self.rules.fit_type(new);
+        if new.holds(old) {
+            is_stand_in || is_same_to_engine || has_same_values(old, new)
+        } else {
+            is_stand_in && is_same_to_engine
         }
     }
 
     /// A type in the engine's own words.
-    fn describe(&self, data_type: &DataType) -> String {
+    fn describe(&self, data_type: &DataType, field: &Field) -> String {
         match data_type {
             DataType::Struct(_) => "STRUCT".to_owned(),
-            DataType::List(element) => format!("ARRAY<{}>", self.describe(&element.data_type)),
-            DataType::String(text) if text.collation.is_some() => data_type.to_string(),
-            _ => self.engine.type_name(data_type),
+            DataType::List(element) => {
+                format!("ARRAY<{}>", self.describe(&element.data_type, field))
+            }
+            _ => self.rules.type_name(Column { data_type, field: Some(field) }),
         }
     }
 }
 
-/// Whether BigQuery's `ALTER COLUMN` makes this widening.
-fn can_alter(old: &DataType, new: &DataType) -> bool {
+/// For a `new` type that holds the `old` one. Few formats can say that a length is fixed.
+fn has_same_values(old: &DataType, new: &DataType) -> bool {
     match (old, new) {
-        (DataType::String(old), DataType::String(new)) => old.collation == new.collation,
-        (DataType::Binary(_), _) => discriminant(old) == discriminant(new),
-        _ => old.as_decimal().is_some() && matches!(new, DataType::Decimal(_) | DataType::Float64),
-    }
-}
-
-/// A longest rising subsequence: the fields that stayed, so that moving one reports just that one.
-fn longest_rising(values: &[usize]) -> Vec<usize> {
-    let (mut tails, mut lengths) = (Vec::new(), Vec::with_capacity(values.len()));
-    for &value in values {
-        let length = tails.partition_point(|tail| *tail < value);
-        tails.resize(tails.len().max(length + 1), value);
-        tails[length] = value;
-        lengths.push(length + 1);
-    }
-    let mut wanted = tails.len();
-    for (&value, length) in values.iter().zip(lengths).rev() {
-        if length == wanted {
-            wanted -= 1;
-            tails[wanted] = value;
+        (DataType::String(old), DataType::String(new)) => {
+            old.length.limit() == new.length.limit() && old.collation == new.collation
         }
+        _ => old.holds(new),
     }
-    tails
 }

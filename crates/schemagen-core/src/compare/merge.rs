@@ -1,53 +1,87 @@
 //! The narrowest schema that holds several.
 
-use super::join::{Clash, Joiner};
-use crate::passes::TypeOverride;
-use crate::text::shortened;
-use crate::{DataType, Error, ErrorKind, Origin, Result, Schema, Trail};
+use super::merger::Merger;
+use crate::passes::Adjustments;
+use crate::{Engine, Error, ErrorKind, Observations, Result, Rows, Schema, TypeOverride};
 
-/// Merges schemas, each with the name that a conflict is to call it by. The first one's order and
+/// Merges schemas, each with the name that messages are to call it by. The first one's order and
 /// descriptions are kept, and a field that some lack becomes nullable. `overrides` are applied
 /// first, which settles conflicts.
-pub fn merge(mut schemas: Vec<(String, Schema)>, overrides: &[TypeOverride]) -> Result<Schema> {
-    Schema::set_in_any(
-        &mut Vec::from_iter(schemas.iter_mut().map(|(_, schema)| schema)),
-        overrides,
-    )?;
-    let Some((_, first)) = schemas.first() else {
-        return Err(Error::new(ErrorKind::Usage, "there is no schema to merge"));
-    };
-    let mut merged = first.clone();
-    for (index, (name, schema)) in schemas.iter().enumerate().skip(1) {
-        let mut clashes = Vec::new();
-        let mut settle = |clash: Clash| clashes.push_mut(clash).left.clone();
-        let mut joiner =
-            Joiner { ignore_case: merged.origin == Origin::BigQuery, settle: &mut settle };
-        merged.fields = joiner.fields(&merged.fields, &schema.fields, &Trail::ROOT);
-        if let Some(clash) = clashes.first() {
-            return Err(conflict(clash, clashes.len() - 1, &schemas[..index], name));
-        }
-        merged.losses.extend(schema.losses.iter().cloned());
-    }
-    if schemas.iter().all(|(_, schema)| schema.origin == Origin::BigQuery) {
-        // A table that lacks a repeated column reads as empty there.
-        merged.rewrite(|_, field| field.nullable &= !matches!(field.data_type, DataType::List(_)));
-    }
-    merged.check_limits().map(|()| merged)
+pub fn merge(schemas: Vec<(String, Schema)>, overrides: &[TypeOverride]) -> Result<Schema> {
+    let adjustments = Adjustments { overrides: overrides.to_vec(), ..Adjustments::default() };
+    Merge { engine: None, adjustments }.run(schemas)
 }
 
-fn conflict(clash: &Clash, more: usize, earlier: &[(String, Schema)], name: &str) -> Error {
-    let Clash { path, left, right } = clash;
-    let with_path =
-        || earlier.iter().filter_map(|(name, schema)| Some((name.as_str(), schema.type_at(path)?)));
-    let (other, left) = with_path()
-        .find(|(_, found)| *found == left)
-        .or_else(|| with_path().next_back())
-        .unwrap_or((&earlier[0].0, left));
-    let [left, right] = [left, right].map(|side| shortened(&side.to_string(), 60).into_owned());
-    let more = if more == 0 { String::new() } else { format!(" (and {more} more)") };
-    let message = format!(
-        "{other} has {left} and {name} has {right}, and neither holds the other; choose with --set {}{more}",
-        crate::text::shell_quoted(&format!("{}=TYPE", path.to_printable()))
-    );
-    Error::new(ErrorKind::Conflict, message).at(path.clone())
+/// How to [`merge`] schemas.
+#[derive(Debug, Clone, Default)]
+pub struct Merge {
+    /// The engine that is to read the data of every schema under the result. `None` means the
+    /// engine of each.
+    pub engine: Option<Engine>,
+    /// Applied to the schemas before they are merged.
+    pub adjustments: Adjustments,
+}
+
+impl Merge {
+    /// The types of the result do not depend on the order of the schemas.
+    pub fn run(&self, named_schemas: Vec<(String, Schema)>) -> Result<Schema> {
+        let (names, mut schemas): (Vec<_>, Vec<_>) = named_schemas.into_iter().unzip();
+        let named = self.engine.or(self.adjustments.engine());
+        let mut engines: Vec<_> =
+            schemas.iter().map(|schema| schema.engine_or_own(named)).collect();
+        engines.sort();
+        engines.dedup();
+        self.adjustments.apply(&mut schemas, &engines)?;
+        let Some(first) = schemas.first() else {
+            return Err(Error::new(ErrorKind::Usage, "there is no schema to merge"));
+        };
+        let mut merged = first.with_fields(Vec::new());
+        // The default engine applies anyway, but must not take the others' types for its own.
+        if schemas.iter().any(|schema| schema.engine != first.engine) {
+            merged.engine = first.engine.filter(|engine| *engine != Default::default());
+        }
+        // Otherwise the writers see to it, for all of the result.
+        if !merged.hides_null_lists()
+            && engines.iter().any(|engine| engine.rules().has_null_arrays())
+        {
+            for schema in schemas.iter_mut().filter(|schema| schema.hides_null_lists()) {
+                schema.allow_unstated_nulls();
+            }
+        }
+        let (fields, losses) = Merger::run(&names, &schemas, &engines)?;
+        merged.fields = fields;
+        gather_facts(&mut merged, schemas);
+        merged.losses.extend(losses);
+        merged.check_limits()?;
+        Ok(merged)
+    }
+}
+
+/// If the rows of one schema exist, so do some of the result's.
+fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
+    merged.observed = None;
+    for schema in schemas {
+        if !merged.rows.exist() && schema.rows.exist() {
+            merged.rows = Rows::Existing;
+        }
+        merged.losses.extend(schema.losses);
+        merged.engine_losses.extend(schema.engine_losses);
+        if let Some(observed) = schema.observed {
+            gather_observations(merged.observed.get_or_insert_default(), observed);
+        }
+    }
+}
+
+fn gather_observations(all: &mut Observations, more: Observations) {
+    for partition in more.partitions {
+        match all.partitions.iter_mut().find(|known| known.name == partition.name) {
+            Some(known) => {
+                known.data_type =
+                    crate::lattice::join_or_json(&[&known.data_type, &partition.data_type])
+            }
+            None => all.partitions.push(partition),
+        }
+    }
+    all.odd_numbers.extend(more.odd_numbers);
+    all.twins_together.extend(more.twins_together);
 }

@@ -2,10 +2,10 @@
 
 mod change;
 mod diff;
-mod join;
 mod merge;
+mod merger;
+mod order;
 
 pub use change::{Change, ChangeKind, Diff};
 pub use diff::diff;
-pub use join::join_or_json;
-pub use merge::merge;
+pub use merge::{Merge, merge};

@@ -1,104 +1,79 @@
-//! A module for each schema format. A reader gives the model; a writer first fits the model to
-//! the types its target has, which is where losses arise, and then prints it.
+//! What a schema is read from and written as. A format is a module with a `DESCRIPTOR`, and one
+//! line in the list below, which serves detection, the command, Python and the builder.
 
 #[cfg(feature = "arrow")]
-pub mod arrow;
-pub mod bigquery;
+mod arrow;
+#[cfg(feature = "arrow")]
+mod arrow_json;
+#[cfg(feature = "text")]
+mod bigquery;
+#[cfg(feature = "text")]
+mod bigquery_ddl;
+#[cfg(feature = "codegen")]
+mod csharp;
 #[cfg(feature = "parquet")]
-pub mod parquet;
-pub mod spark;
+mod parquet;
+#[cfg(feature = "codegen")]
+mod pyspark;
+#[cfg(feature = "codegen")]
+pub mod rust;
+mod spark;
+#[cfg(feature = "text")]
+mod spark_ddl;
+#[cfg(feature = "text")]
+mod tree;
 
-mod detect;
-mod document;
-mod json_out;
-mod marker;
+mod registry;
+
+pub use registry::WriteOptions;
 #[cfg(feature = "files")]
-mod read_file;
-#[cfg(feature = "yaml")]
-mod yaml;
+pub use registry::{refuse_as_data, schema_files};
 
-use std::fmt;
-use std::str::FromStr;
+use self::registry::Descriptor;
 
-use crate::text::choose;
-use crate::{Error, Result, Schema};
-
-/// A format that a schema can be read from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum InputFormat {
-    /// A field list, as JSON in any wrapper, as YAML or inline.
-    BigQuery,
-    /// `CREATE TABLE`.
-    BigQueryDdl,
-    /// `StructType.json()`.
-    Spark,
-    /// `StructType.toDDL`, `struct<…>`, or Spark's `CREATE TABLE`.
-    SparkDdl,
-    /// What `printSchema()` prints.
-    Tree,
-    /// An IPC file, stream or bare message.
-    Arrow,
-    /// Arrow's integration JSON, or arrow-rs's serde form.
-    ArrowJson,
-    /// The footer of a Parquet file.
-    Parquet,
-}
-
-impl InputFormat {
-    /// Every format.
-    pub const ALL: [Self; 8] = [
-        Self::BigQuery,
-        Self::BigQueryDdl,
-        Self::Spark,
-        Self::SparkDdl,
-        Self::Tree,
-        Self::Arrow,
-        Self::ArrowJson,
-        Self::Parquet,
-    ];
-
-    /// The name that `--from` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BigQuery => "bigquery",
-            Self::BigQueryDdl => "bigquery-ddl",
-            Self::Spark => "spark",
-            Self::SparkDdl => "spark-ddl",
-            Self::Tree => "tree",
-            Self::Arrow => "arrow",
-            Self::ArrowJson => "arrow-json",
-            Self::Parquet => "parquet",
+macro_rules! formats {
+    ($($(#[doc = $doc:literal])+ $(#[cfg($condition:meta)])? $variant:ident => $module:ident,)+) => {
+        /// A schema format, or a language to generate.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[doc = $doc])+ $(#[cfg($condition)])? $variant,)+
         }
-    }
+
+        impl Format {
+            /// Every format whose feature is on. An engine's first is its own.
+            pub const ALL: &[Self] = &[$($(#[cfg($condition)])? Self::$variant,)+];
+
+            fn descriptor(self) -> &'static Descriptor {
+                match self {
+                    $($(#[cfg($condition)])? Self::$variant => &$module::DESCRIPTOR,)+
+                }
+            }
+        }
+    };
 }
 
-impl fmt::Display for InputFormat {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for InputFormat {
-    type Err = Error;
-
-    fn from_str(word: &str) -> Result<Self> {
-        choose("input format", word, &Self::ALL.map(|format| (format.name(), format)))
-    }
-}
-
-impl Schema {
-    /// Reads a schema from text, in the format given or else the one that the text looks like.
-    pub fn parse(text: &str, format: Option<InputFormat>) -> Result<Self> {
-        let schema = detect::read_text(text.trim_start_matches('\u{feff}'), format)?;
-        schema.check_limits()?;
-        Ok(schema)
-    }
-}
-
-#[allow(dead_code, reason = "unused when every feature is on")]
-pub(crate) fn feature_is_off(feature: &str) -> Error {
-    Error::new(
-        crate::ErrorKind::Usage,
-        format!("reading this file needs schemagen's `{feature}` feature"),
-    )
+formats! {
+    /// BigQuery's field list: JSON in any wrapper, YAML or inline.
+    #[cfg(feature = "text")] BigQuery => bigquery,
+    /// BigQuery's `CREATE TABLE`.
+    #[cfg(feature = "text")] BigQueryDdl => bigquery_ddl,
+    /// `StructType.json()`.
+    Spark => spark,
+    /// `StructType.toDDL`. `struct<…>` and Spark's `CREATE TABLE` are read too.
+    #[cfg(feature = "text")] SparkDdl => spark_ddl,
+    /// What `printSchema()` prints.
+    #[cfg(feature = "text")] Tree => tree,
+    /// An IPC stream with no batches. A file or a bare message is read too.
+    #[cfg(feature = "arrow")] Arrow => arrow,
+    /// Arrow's integration JSON. arrow-rs's serde form is read too.
+    #[cfg(feature = "arrow")] ArrowJson => arrow_json,
+    /// The footer of a Parquet file. It is only read.
+    #[cfg(feature = "parquet")] Parquet => parquet,
+    /// serde structs.
+    #[cfg(feature = "codegen")] Rust => rust,
+    /// A Python module.
+    #[cfg(feature = "codegen")] PySpark => pyspark,
+    /// A class for Microsoft.Spark.
+    #[cfg(feature = "codegen")] CSharp => csharp,
 }

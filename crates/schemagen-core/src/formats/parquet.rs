@@ -5,21 +5,35 @@ use std::collections::HashMap;
 use parquet::basic::Type as Physical;
 use parquet::file::metadata::{FileMetaData, ParquetMetaDataReader};
 
-use super::InputFormat;
-use super::arrow::from_arrow;
+use super::registry::{Descriptor, Reader};
+use crate::grammar::arrow::from_arrow;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
 use crate::sources::Opened;
-use crate::{DataType, Error, Field, MICROS, Result, Schema};
+use crate::{DataType, Error, Field, Format, MICROS, Result, Schema};
 
 /// Where Spark keeps its own schema, comments and all.
 const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 
+pub(super) const DESCRIPTOR: Descriptor = Descriptor {
+    name: "parquet",
+    engine: None,
+    extensions: &["parquet"],
+    holds_data: true,
+    reader: Some(Reader::Binary { sniff, read }),
+    writer: None,
+};
+
+/// A text may start with the same letters, as the name of a column.
+fn sniff(start: &[u8]) -> bool {
+    matches!(start, [b'P', b'A', b'R', b'1' | b'E', next, ..] if !next.is_ascii_alphanumeric() && *next != b' ')
+}
+
 /// Reads the footer, and none of the data unless the source is a stream.
-pub fn read(opened: Opened) -> Result<Schema> {
-    let footer = match opened.blob {
+fn read(opened: Opened) -> Result<Schema> {
+    let footer = match opened.blob.clone() {
         Some(blob) => footer(blob.size(), |buffer, offset| Ok(blob.read_at(buffer, offset)?))?,
         None => {
-            let bytes = super::read_file::read_all(opened.reader)?;
+            let bytes = opened.read_up_to(MAX_SCHEMA_BYTES)?.ok_or_else(too_large)?;
             footer(bytes.len() as u64, |buffer, offset| {
                 buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]);
                 Ok(())
@@ -70,10 +84,9 @@ fn decode(footer: &[u8]) -> Result<Schema> {
     let digits = if from_spark.is_some() { MICROS } else { 9 };
     let mut is_int96 =
         columns.columns().iter().map(|column| column.physical_type() == Physical::INT96);
-    schema
-        .fields
-        .iter_mut()
-        .for_each(|field| zone_int96(&mut field.data_type, &mut is_int96, digits));
+    for field in &mut schema.fields {
+        zone_int96(&mut field.data_type, &mut is_int96, digits);
+    }
     if let Some(from_spark) = from_spark {
         annotate(&mut schema.fields, &from_spark.fields);
     }
@@ -82,17 +95,21 @@ fn decode(footer: &[u8]) -> Result<Schema> {
 
 fn spark_schema(file: &FileMetaData) -> Option<Schema> {
     let stored = file.key_value_metadata()?.iter().find(|entry| entry.key == SPARK_SCHEMA)?;
-    Schema::parse(stored.value.as_deref()?, Some(InputFormat::Spark)).ok()
+    Schema::parse(stored.value.as_deref()?, Some(Format::Spark)).ok()
 }
 
 /// INT96 is an instant, though Arrow reads it with no zone. Leaves come in the order of the columns.
 fn zone_int96(data_type: &mut DataType, is_int96: &mut impl Iterator<Item = bool>, digits: u8) {
     match data_type {
         DataType::Struct(fields) => {
-            fields.iter_mut().for_each(|field| zone_int96(&mut field.data_type, is_int96, digits))
+            for field in fields {
+                zone_int96(&mut field.data_type, is_int96, digits);
+            }
         }
         DataType::List(_) | DataType::Map(..) => {
-            data_type.parts_mut().for_each(|(_, part)| zone_int96(part, is_int96, digits))
+            for (_, part) in data_type.parts_mut() {
+                zone_int96(part, is_int96, digits);
+            }
         }
         DataType::Variant | DataType::Spatial(_) | DataType::Range(_) => drop(is_int96.nth(1)),
         _ if is_int96.next() == Some(true) => *data_type = DataType::timestamp(digits),

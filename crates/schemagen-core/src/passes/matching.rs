@@ -3,10 +3,13 @@
 use std::str::FromStr;
 
 use crate::text::choose;
-use crate::{DataType, Decimal, Error, Field, Interval, Loss, LossKind, Result, Schema, Trail};
+use crate::{
+    DataType, Decimal, Engine, Error, Field, Interval, Loss, LossKind, Result, Schema, Trail,
+};
 
 /// How the rows of a BigQuery table reach Spark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Match {
     /// Through Spark's BigQuery connector: key/value records are maps and TIME is a long.
     Connector,
@@ -15,15 +18,26 @@ pub enum Match {
 }
 
 impl Match {
-    /// The names that `--match` takes.
-    pub const NAMES: [(&str, Self); 2] = [("connector", Self::Connector), ("export", Self::Export)];
+    /// Every way.
+    pub const ALL: &[Self] = &[Self::Connector, Self::Export];
+    /// The engine that gets the table.
+    pub(super) const ENGINE: Engine = Engine::Spark;
+
+    /// The name that `--match` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Connector => "connector",
+            Self::Export => "export",
+        }
+    }
 }
 
 impl FromStr for Match {
     type Err = Error;
 
     fn from_str(word: &str) -> Result<Self> {
-        choose("match", word, &Self::NAMES)
+        let choices: Vec<_> = Self::ALL.iter().map(|way| (way.name(), *way)).collect();
+        choose("match", word, &choices)
     }
 }
 
@@ -49,9 +63,9 @@ fn match_export(field: &mut Field, trail: &Trail) {
 }
 
 fn match_connector(field: &mut Field, trail: &Trail, losses: &mut Vec<Loss>) {
-    field.metadata.extend(
-        field.description.clone().map(|description| ("description".to_owned(), description.into())),
-    );
+    if let Some(description) = &field.description {
+        field.metadata.insert("description".to_owned(), description.as_str().into());
+    }
     field.rewrite_types(trail, |trail, data_type| match data_type {
         DataType::Time(_) => *data_type = DataType::Int64,
         DataType::Range(_)

@@ -1,134 +1,140 @@
 //! `--set PATH=TYPE`.
 
-use std::str::FromStr;
-
-use crate::path::split_path;
-use crate::sql::SQL_TYPE;
-use crate::text::nearest;
+use crate::grammar::marker::SQL_TYPE;
+use crate::text::{fold_case, nearest, shortened};
 use crate::{
-    DataType, Error, ErrorKind, Field, Loss, LossKind, Origin, Path, Result, Schema, Step,
+    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Path, Result, Schema, Step,
+    TypeOverride,
 };
-
-/// A type that the user wants at a path. It parses from `lines[].qty=int`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TypeOverride {
-    /// Where.
-    pub path: Path,
-    /// What.
-    pub data_type: DataType,
-}
-
-impl FromStr for TypeOverride {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let usage = |message: &str| Error::new(ErrorKind::Usage, message);
-        let parts = split_path(text)
-            .and_then(|(path, rest)| Some((path, rest.trim_start().strip_prefix('=')?)));
-        let (path, data_type) =
-            parts.ok_or_else(|| usage("expected PATH=TYPE, such as 'lines[].qty=int'"))?;
-        Ok(Self {
-            path,
-            data_type: data_type.parse().map_err(|error: Error| usage(error.message()))?,
-        })
-    }
-}
-
-impl std::fmt::Display for TypeOverride {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}={}", self.path.to_printable(), self.data_type)
-    }
-}
 
 impl Schema {
     /// Changes the type at a path, and keeps its nullability. A path that matches nothing is an
     /// error; a type that cannot hold what was there is added to the losses.
     pub fn set(&mut self, wanted: &TypeOverride) -> Result<()> {
-        let is_inferred = self.origin == Origin::Inferred;
-        let replacement = Replacement { new: &wanted.data_type, origin: self.origin };
-        let old = (replacement.in_fields(&mut self.fields, &wanted.path.0))
-            .or_else(|message| {
-                replacement
-                    .in_fields(&mut self.storage.partitions, &wanted.path.0)
-                    .map_err(|_| message)
-            })
-            .map_err(|message| {
-                Error::new(
-                    ErrorKind::Usage,
-                    format!("the path {} matches nothing: {message}", wanted.path),
-                )
-            })?;
-        if !wanted.data_type.holds(&old) {
-            let why = if is_inferred {
-                "the type set may not hold all of the data"
-            } else {
-                "the type set cannot hold all that the old one can"
-            };
-            self.losses.push(Loss::retyped(
-                LossKind::Narrowed,
-                wanted.path.clone(),
-                &old,
-                &wanted.data_type,
-                why,
-            ));
-        }
+        self.set_for(wanted, &[], |_, _| None)?;
         self.check_limits()
     }
 
-    /// Applies each override to those of `schemas` that have its path. One that fits none is an error.
-    pub fn set_in_any(schemas: &mut [&mut Self], overrides: &[TypeOverride]) -> Result<()> {
-        for wanted in overrides {
-            let outcomes: Vec<_> = schemas.iter_mut().map(|schema| schema.set(wanted)).collect();
-            if outcomes.iter().all(Result::is_err) {
-                outcomes.into_iter().collect::<Result<()>>()?;
-            }
+    /// Like [`set`](Self::set), for use with `engines`. If the data was read, `takes_data` says
+    /// whether an engine reads all of it at a path under the new type.
+    #[doc(hidden)]
+    pub fn set_for(
+        &mut self,
+        wanted: &TypeOverride,
+        engines: &[Engine],
+        mut takes_data: impl FnMut(Engine, &Path) -> Option<bool>,
+    ) -> Result<()> {
+        let engines = || engines.iter().chain(&self.engine).map(|engine| engine.rules());
+        let mut search = Search {
+            new: &wanted.data_type,
+            ignores_case: engines().any(|rules| rules.ignores_case()),
+            hides_null_lists: engines().any(|rules| !rules.has_null_arrays()),
+            found: Path::ROOT,
+        };
+        let mut outcome = search.in_fields(&mut self.fields, &wanted.path.0);
+        if let (Err(_), Some(observed)) = (&outcome, &mut self.observed) {
+            search.found = Path::ROOT;
+            outcome = search.in_fields(&mut observed.partitions, &wanted.path.0).or(outcome);
+        }
+        let old = outcome.map_err(|why| {
+            Error::new(ErrorKind::Usage, format!("the path {} matches nothing: {why}", wanted.path))
+        })?;
+
+        let (new, mut losses) = (&wanted.data_type, Vec::new());
+        for &engine in Engine::ALL {
+            let why = match takes_data(engine, &search.found) {
+                Some(true) => continue,
+                Some(false) => "the type given with --set cannot hold every value of the data",
+                None if keeps_every_value(new, &old, engine) => continue,
+                None => "the type given with --set cannot hold every value of the old one",
+            };
+            losses.push((
+                engine,
+                Loss::retyped(LossKind::Narrowed, search.found.clone(), &old, new, why),
+            ));
+        }
+        let is_general = Engine::ALL.len() == losses.len()
+            && losses.iter().all(|(_, loss)| *loss == losses[0].1);
+        if is_general {
+            self.losses.extend(losses.pop().map(|(_, loss)| loss));
+        } else {
+            self.engine_losses.extend(losses);
         }
         Ok(())
     }
 }
 
-struct Replacement<'a> {
-    new: &'a DataType,
-    origin: Origin,
+/// A string keeps other values only if the engine reads them as text.
+fn keeps_every_value(new: &DataType, old: &DataType, engine: Engine) -> bool {
+    match (new, old) {
+        _ if new.holds(old) => true,
+        (DataType::String(text), _) => {
+            text.length.limit().is_none() && engine.rules().reads(new, old)
+        }
+        (DataType::List(new), DataType::List(old)) => {
+            new.nullable >= old.nullable
+                && keeps_every_value(&new.data_type, &old.data_type, engine)
+        }
+        _ => false,
+    }
 }
 
-impl Replacement<'_> {
+/// Follows a path and replaces the type at its end.
+struct Search<'a> {
+    new: &'a DataType,
+    ignores_case: bool,
+    hides_null_lists: bool,
+    /// The path so far, as the schema spells it.
+    found: Path,
+}
+
+impl Search<'_> {
     /// Returns the type that was there, or says why there is none.
-    fn in_fields(&self, fields: &mut [Field], steps: &[Step]) -> Result<DataType, String> {
+    fn in_fields(&mut self, fields: &mut [Field], steps: &[Step]) -> Result<DataType, String> {
         let [Step::Field(name), rest @ ..] = steps else {
             return Err("a struct has fields, not elements".to_owned());
         };
-        let Some(position) = fields.iter().position(|field| field.name == *name) else {
-            let hint = nearest(name, fields.iter().map(|field| field.name.as_str()))
-                .map(|near| format!("; did you mean `{near}`?"));
-            return Err(format!("there is no field `{name}`{}", hint.unwrap_or_default()));
+        let mut position = fields.iter().position(|field| field.name == *name);
+        if position.is_none() && self.ignores_case {
+            let folded = fold_case(name);
+            position = fields.iter().position(|field| fold_case(&field.name) == folded);
+        }
+        let Some(position) = position else {
+            return Err(match nearest(name, fields.iter().map(|field| field.name.as_str())) {
+                Some(near) => format!("there is no field `{name}`; did you mean `{near}`?"),
+                None => format!("there is no field `{name}`"),
+            });
         };
         let field = &mut fields[position];
-        let is_list = |field: &Field| matches!(field.data_type, DataType::List(_));
-        let was_repeated = self.origin == Origin::BigQuery && is_list(field);
+        self.found.0.push(Step::Field(field.name.clone()));
+        let is_repeated =
+            |field: &Field| matches!(field.data_type, DataType::List(_) | DataType::Map(..));
+        let was_repeated = is_repeated(field);
         let old = self.in_type(&mut field.data_type, rest)?;
         field.metadata.remove(SQL_TYPE);
         // Rows may leave a repeated column out, though it is never null.
-        field.nullable |= was_repeated && !is_list(field);
+        field.nullable |= self.hides_null_lists && was_repeated && !is_repeated(field);
         Ok(old)
     }
 
-    fn in_type(&self, data_type: &mut DataType, steps: &[Step]) -> Result<DataType, String> {
-        match (data_type, steps) {
-            (found, []) => Ok(std::mem::replace(found, self.new.clone())),
-            (DataType::Struct(fields), _) => self.in_fields(fields, steps),
-            (
-                DataType::List(inner) | DataType::Map(_, inner),
-                [Step::Element | Step::Value, rest @ ..],
-            ) => self.in_type(&mut inner.data_type, rest),
+    fn in_type(&mut self, data_type: &mut DataType, steps: &[Step]) -> Result<DataType, String> {
+        let (step, inner, rest) = match (data_type, steps) {
+            (found, []) => return Ok(std::mem::replace(found, self.new.clone())),
+            (DataType::Struct(fields), _) => return self.in_fields(fields, steps),
             // BigQuery's own paths go through a repeated record without a mark.
-            (DataType::List(inner), [Step::Field(_), ..]) => {
-                self.in_type(&mut inner.data_type, steps)
+            (
+                DataType::List(inner),
+                [Step::Element | Step::Value, rest @ ..] | rest @ [Step::Field(_), ..],
+            ) => (Step::Element, &mut inner.data_type, rest),
+            (DataType::Map(_, inner), [Step::Element | Step::Value, rest @ ..]) => {
+                (Step::Value, &mut inner.data_type, rest)
             }
-            (DataType::Map(key, _), [Step::Key, rest @ ..]) => self.in_type(key, rest),
+            (DataType::Map(key, _), [Step::Key, rest @ ..]) => (Step::Key, &mut **key, rest),
             (other, _) => {
-                Err(format!("{} has no such part", crate::text::shortened(&other.to_string(), 60)))
+                return Err(format!("{} has no such part", shortened(&other.to_string(), 60)));
             }
-        }
+        };
+        self.found.0.push(step);
+        self.in_type(inner, rest)
     }
 }

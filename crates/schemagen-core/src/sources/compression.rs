@@ -42,7 +42,7 @@ impl Compression {
 
     #[cfg(not(feature = "compression"))]
     pub fn undo(self, _stored: Reader) -> Result<Reader> {
-        Err(crate::formats::feature_is_off("compression"))
+        Err(crate::Error::feature_is_off("compression"))
     }
 }
 

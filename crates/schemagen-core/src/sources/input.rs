@@ -42,11 +42,16 @@ impl<'a> Input<'a> {
         Self { name: name.into(), origin: Origin::Stream(Box::new(reader)) }
     }
 
-    /// The path, unless what it names can be read only once.
-    pub fn path_to_read_again(&self) -> Option<&Path> {
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path as it was given, unless this is a stream.
+    pub fn given_path(&self) -> Option<&Path> {
         match &self.origin {
-            Origin::Path(path) if !path.exists() || path.is_file() || path.is_dir() => Some(path),
-            _ => None,
+            Origin::Path(path) | Origin::Lines(path, _) => Some(path),
+            Origin::StandardInput | Origin::Stream(_) => None,
         }
     }
 

@@ -11,12 +11,11 @@ use crate::text::counted;
 use crate::{Error, ErrorKind, Loss, LossKind, Result};
 
 /// Which files of a folder or a glob are meant. A file that is named itself always is.
-#[derive(Clone)]
 pub struct Selection {
     /// What such files hold, for messages: `schema` or `data`.
     pub noun: &'static str,
     /// Whether to pass over a file or a folder of this name.
-    pub is_hidden: fn(&str) -> bool,
+    pub is_hidden: Box<dyn Fn(&str) -> bool + Send + Sync>,
     /// Whether a file that is not hidden is meant.
     pub takes_file: fn(&Path) -> bool,
     /// A folder not to enter, since it holds the outputs.
@@ -253,7 +252,7 @@ fn is_pattern(path: &Path) -> bool {
 impl Input<'_> {
     /// The file or folder that is named or, for a glob, the folder that it searches.
     pub fn place(&self) -> Option<&Path> {
-        let (Origin::Path(path) | Origin::Lines(path, _)) = &self.origin else { return None };
+        let path = self.given_path()?;
         let place = if path.exists() { path } else { literal_start(path) };
         Some(if place.as_os_str().is_empty() { Path::new(".") } else { place })
     }

@@ -49,6 +49,17 @@ impl<'a> Source<'a> {
 }
 
 impl Opened<'_> {
+    /// All the bytes, unless there are more than `limit`.
+    pub fn read_up_to(self, limit: u64) -> Result<Option<Vec<u8>>> {
+        let size = self.blob.map_or(0, |blob| blob.size());
+        if size > limit {
+            return Ok(None);
+        }
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        self.reader.take(limit + 1).read_to_end(&mut bytes).map_err(Self::read_error)?;
+        Ok((bytes.len() as u64 <= limit).then_some(bytes))
+    }
+
     /// Words an error of the reader, which is the system's or else a decompressor's.
     pub fn read_error(error: io::Error) -> Error {
         if error.raw_os_error().is_some() {

@@ -44,10 +44,13 @@ def diff(old: object, new: object, *, engine: str | None = None) -> Diff:
     return Diff(**found, changes=changes)
 
 
-def merge(*schemas: object, set: Types | None = None) -> Schema:
-    """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts."""
+def merge(*schemas: object, set: Types | None = None, engine: str | None = None) -> Schema:
+    """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts.
+
+    `engine` is the one that is to read the data of them all; by default, the engine of each.
+    """
     named = [
         (str(schema) if is_path(schema) else f"schema {number}", model_of(schema))
         for number, schema in enumerate(schemas, 1)
     ]
-    return Schema(Model.merge(named, overrides(set)))
+    return Schema(Model.merge(named, overrides(set), engine))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._errors import UsageError
 from ._native import Scanner
-from ._schema import Schema, Types, model_of, overrides, read
+from ._schema import Schema, Types, model_of, overrides
 
 if TYPE_CHECKING:
     from ._native import Source
@@ -86,10 +86,9 @@ def infer(
     source, reader = _source(paths, records, options)
     grown = None if base is None else model_of(base)
     scanner = Scanner(
-        reader, threads, like_spark, keep_order, required, dates, stats, grown, engine
+        reader, threads, like_spark, keep_order, required, dates, stats, grown, engine, None, overrides(set)
     )
-    model, table = scanner.infer(source)
-    return Schema(model.changed(None, overrides(set)) if set else model, table)
+    return Schema(*scanner.infer(source))
 
 
 def check(
@@ -106,9 +105,8 @@ def check(
     import json
 
     source, reader = _source(paths, records, options)
-    # `match` says how Spark gets the table.
-    scanner = Scanner(reader, threads, engine=engine or ("spark" if match else None))
-    data, texts = scanner.check(source, model_of(read(schema, set=set, match=match)))
+    scanner = Scanner(reader, threads, engine=engine, matching=match, overrides=overrides(set))
+    data, texts = scanner.check(source, model_of(schema))
     report = json.loads(data)
     findings = [
         Finding(**{**found, "examples": [Example(**at) for at in found["examples"]]}, text=text)

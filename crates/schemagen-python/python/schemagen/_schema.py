@@ -41,7 +41,7 @@ class Schema:
         derives = [derive] if isinstance(derive, str) else derive
         output, losses = self._model.write(format, name, namespace, derives)
         _report(losses, strict)
-        return output if format.lower() == "arrow" else output.decode()
+        return output
 
     def losses(self, format: str) -> list[Loss]:
         """What `write(format)` would report, notes included."""
@@ -74,10 +74,12 @@ class Schema:
         return capsule
 
     def __eq__(self, other: object) -> bool:
-        return self._model == other._model if isinstance(other, Schema) else NotImplemented
+        if not isinstance(other, Schema):
+            return NotImplemented
+        return self._model.has_same_fields(other._model)
 
     def __repr__(self) -> str:
-        return self._model.write("tree", None, None, [])[0].decode().rstrip("\n")
+        return str(self._model.write("tree", None, None, [])[0]).rstrip("\n")
 
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self._model.state(), "stats": self.stats}

@@ -49,7 +49,8 @@ def infer(
     """
     given = {key.lower(): value for key, value in reader_options(options)}
     listing = {key: given.pop(key) for key in _LISTING_OPTIONS & given.keys()}
-    job = _Job(list(given.items()), like_spark=like_spark, required=required, dates=dates)
+    flags = {"like_spark": like_spark, "required": required, "dates": dates}
+    job = _Job(list(given.items()), overrides=overrides(set), **flags)
     scanner = job.scanner()
     frame: Any = source
     if hasattr(source, "mapInArrow"):
@@ -59,7 +60,7 @@ def infer(
         model = scanner.schema_of(job.scan_rows(frame, column or _quoted(name)), None)
     else:
         model = scanner.schema_of(*_scan_files(spark, listed(frame), job, listing))
-    return Schema(model.changed(None, overrides(set)))
+    return Schema(model)
 
 
 def _quoted(name: str) -> str:

@@ -1,22 +1,23 @@
-//! The visitor that holds each value against its column.
+//! The visitor that checks that each value's column can hold it.
 
+use schemagen_core::Step;
+use schemagen_core::engines::{EngineRules, Misfit, Problem};
 use schemagen_core::text::fold_case;
-use schemagen_core::{Engine, Step};
 
-use super::columns::{Columns, Holds};
-use super::evidence::{Evidence, Sighting};
-use super::{Effect, Problem, bigquery, spark};
-use crate::pool::{Job, Place};
+use super::evidence::{Evidence, Occurrence};
+use crate::columns::{Columns, Holds, with_literal};
+use crate::pool::{PieceVisitor, Place};
 use crate::scanner::{Key, NodeId, Paths, Scalar, Span, Visitor};
 
 pub(super) struct Checker<'a> {
     columns: &'a Columns,
+    rules: &'static dyn EngineRules,
     /// A node for each column, in the same order.
     paths: Paths,
     /// How many keys in other letter case have been added to the paths.
     spellings: usize,
     /// What the current record has shown. It counts only if the record proves well formed.
-    pending: Vec<Sighting>,
+    pending: Vec<Occurrence>,
     /// The names of its unknown keys.
     pending_names: Vec<u8>,
     piece: Place,
@@ -25,7 +26,7 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(columns: &'a Columns) -> Self {
-        let mut paths = Paths::default();
+        let (rules, mut paths) = (columns.engine.rules(), Paths::default());
         paths.nodes.resize_with(columns.all.len(), Default::default);
         for (id, column) in (0..).map(NodeId).zip(&columns.all).skip(1) {
             let node = &mut paths[id];
@@ -38,12 +39,13 @@ impl<'a> Checker<'a> {
                 _ => node.map_values = Some(column.inner),
             }
             if let Step::Field(name) = &column.step {
-                let name = if columns.engine == Engine::BigQuery { &fold_case(name) } else { name };
+                let name = if rules.ignores_case() { &fold_case(name) } else { name };
                 paths.keys.insert(column.parent, Key::new(name.as_bytes()), id);
             }
         }
         Self {
             columns,
+            rules,
             paths,
             spellings: 0,
             pending: Vec::new(),
@@ -57,29 +59,22 @@ impl<'a> Checker<'a> {
         self.evidence
     }
 
-    /// BigQuery refuses what Spark deals with quietly.
-    fn effect(&self, in_spark: Effect) -> Effect {
-        if self.columns.engine == Engine::Spark { in_spark } else { Effect::FailsLoad }
+    fn note_misfit(&mut self, node: NodeId, misfit: Misfit, span: Span) -> &mut Occurrence {
+        let token = span.start..span.start + span.text.len();
+        self.pending.push_mut(Occurrence { node, misfit, token, name: 0..0 })
     }
 
-    fn note(
-        &mut self,
-        node: NodeId,
-        problem: Problem,
-        effect: Effect,
-        span: Span,
-    ) -> &mut Sighting {
-        let token = span.start..span.start + span.text.len();
-        self.pending.push_mut(Sighting { node, problem, effect, token, name: 0..0 })
+    fn note(&mut self, node: NodeId, problem: Problem, span: Span) -> &mut Occurrence {
+        self.note_misfit(node, Misfit { problem, effect: self.rules.effect_of(problem) }, span)
     }
 
     /// A column finds an array or an object unfamiliar only if it holds none.
     fn refuse(&mut self, node: NodeId, span: Span) -> NodeId {
-        self.note(node, Problem::WrongType, self.effect(Effect::Nulls), span);
+        self.note(node, Problem::WrongType, span);
         NodeId::UNTRACKED
     }
 
-    /// BigQuery's names ignore case.
+    /// Looks a key up in small letters.
     fn find_folded(&mut self, parent: NodeId, name: &[u8]) -> Option<NodeId> {
         let from = self.pending_names.len();
         if name.is_ascii() {
@@ -103,17 +98,20 @@ impl Visitor for Checker<'_> {
 
     fn scalar(&mut self, node: NodeId, scalar: Scalar, span: Span) {
         let column = self.columns.get(node);
-        let verdict = match (scalar, column.holds, self.columns.engine) {
-            (Scalar::Null, ..) => Some((Problem::Null, self.effect(Effect::KeepsNull))),
-            (_, Holds::Anything, _) => None,
-            (_, Holds::Scalar, Engine::Spark) => spark::judge(&column.data_type, scalar, span.text),
-            (_, Holds::Scalar, Engine::BigQuery) => {
-                bigquery::judge(&column.data_type, scalar, span.text)
+        match (scalar, column.holds) {
+            (Scalar::Null, _) => _ = self.note(node, Problem::Null, span),
+            (_, Holds::Anything) => {}
+            (_, Holds::Scalar) => {
+                with_literal(span.text, |value| match self.rules.judge(&column.data_type, value) {
+                    Some(misfit) => _ = self.note_misfit(node, misfit, span),
+                    // A fix must take this number too, so it cannot be a string.
+                    None if scalar != Scalar::String && column.data_type.is_written_as_text() => {
+                        self.evidence.refused.entry(node).or_default().add(value, None);
+                    }
+                    None => {}
+                })
             }
-            _ => Some((Problem::WrongType, self.effect(Effect::Nulls))),
-        };
-        if let Some((problem, effect)) = verdict {
-            self.note(node, problem, effect, span);
+            _ => _ = self.note(node, Problem::WrongType, span),
         }
     }
 
@@ -130,7 +128,7 @@ impl Visitor for Checker<'_> {
     }
 
     fn member(&mut self, parent: NodeId, name: &[u8], span: Span) -> NodeId {
-        if self.columns.engine == Engine::BigQuery
+        if self.rules.ignores_case()
             && let Some(member) = self.find_folded(parent, name)
         {
             // So that this spelling is found at once from now on.
@@ -142,31 +140,30 @@ impl Visitor for Checker<'_> {
         }
         let from = self.pending_names.len();
         self.pending_names.extend_from_slice(name);
-        self.note(parent, Problem::UnknownKey, self.effect(Effect::DropsKey), span).name =
-            from..from + name.len();
+        self.note(parent, Problem::UnknownKey, span).name = from..from + name.len();
         NodeId::UNTRACKED
     }
 
     fn repeated(&mut self, member: NodeId, span: Span) {
-        self.note(member, Problem::RepeatedKey, self.effect(Effect::DropsKey), span);
+        self.note(member, Problem::RepeatedKey, span);
     }
 
     fn missing(&mut self, member: NodeId, span: Span) {
-        self.note(member, Problem::Missing, self.effect(Effect::KeepsNull), span);
+        self.note(member, Problem::Missing, span);
     }
 
     #[inline(always)]
     fn end_record(&mut self, is_well_formed: bool, bytes: &[u8]) {
         if !self.pending.is_empty() {
-            for sighting in self.pending.drain(..).filter(|_| is_well_formed) {
-                self.evidence.add(&sighting, bytes, &self.pending_names, self.piece);
+            for occurrence in self.pending.drain(..).filter(|_| is_well_formed) {
+                self.evidence.add(&occurrence, bytes, &self.pending_names, self.piece);
             }
             self.pending_names.clear();
         }
     }
 }
 
-impl Job for Checker<'_> {
+impl PieceVisitor for Checker<'_> {
     fn begin_piece(&mut self, start: Place) {
         self.piece = start;
     }

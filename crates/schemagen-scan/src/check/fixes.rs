@@ -1,28 +1,46 @@
 //! Makes the fixes of a report work on the user's schema, all together and in any order.
 
-use schemagen_core::passes::TypeOverride;
-use schemagen_core::{DataType, Schema};
+use std::collections::HashMap;
+
+use schemagen_core::{DataType, Engine, Path, Remedy, Schema, TypeOverride};
 
 use super::Finding;
 
-pub(super) fn make_applicable(findings: &mut [Finding], schema: &Schema) {
-    // A part that only the engine's form of the schema has cannot be set.
-    for fix in findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
-        while schema.type_at(&fix.path).is_none() && fix.path.0.len() > 1 {
-            fix.path.0.pop();
-            fix.data_type = DataType::Json;
+pub(super) fn make_applicable(findings: &mut [Finding], declared: &Schema, engine: Engine) {
+    if findings.iter().all(|finding| finding.fix().is_none()) {
+        return;
+    }
+    let (rules, known) = (engine.rules(), declared.types_by_path());
+    let mut wanted: HashMap<Path, DataType> = HashMap::new();
+    for finding in &mut *findings {
+        let Some(Remedy::Set(fix)) = &mut finding.remedy else { continue };
+        fix.path = rules.declared_path(declared, &fix.path);
+        // A part that only the engine's form of the schema has, such as a range's end, cannot be set.
+        while !known.contains_key(&fix.path) && fix.path.0.pop().is_some() {
+            fix.data_type = rules.any_value_type();
+        }
+        // Of two fixes for one path, one that takes any value serves for both.
+        let kept = wanted.entry(fix.path.clone()).or_insert_with(|| fix.data_type.clone());
+        if !rules.reads(kept, &fix.data_type) {
+            let is_wider = rules.reads(&fix.data_type, kept);
+            *kept = if is_wider { fix.data_type.clone() } else { rules.any_value_type() };
         }
     }
-    // Nor can a part of what another fix replaces.
-    let mut fixes: Vec<TypeOverride> = findings.iter().filter_map(|one| one.fix.clone()).collect();
-    fixes.sort_by_key(|fix| fix.path.0.len());
+    // Nor can a part of what another fix replaces, and that fix is enough.
     for finding in findings {
-        let is_around = |fix: &&TypeOverride| {
-            finding.path.0.starts_with(&fix.path.0)
-                && (finding.path != fix.path || finding.fix.is_some())
+        let (path, own_steps) = match finding.fix() {
+            Some(fix) => (fix.path.clone(), 0),
+            None => (rules.declared_path(declared, &finding.path), 1),
         };
-        if let Some(outer) = fixes.iter().find(is_around) {
-            finding.fix = Some(outer.clone());
+        let around = (1..=path.0.len().saturating_sub(own_steps))
+            .map(|length| Path(path.0[..length].to_vec()));
+        if let Some((path, data_type)) =
+            around.into_iter().find_map(|path| wanted.get_key_value(&path))
+        {
+            finding.remedy = Some(Remedy::Set(TypeOverride {
+                path: path.clone(),
+                data_type: data_type.clone(),
+            }));
         }
     }
 }

@@ -2,104 +2,16 @@
 
 use std::fmt;
 
-use schemagen_core::passes::TypeOverride;
+use schemagen_core::engines::{Effect, Problem};
 use schemagen_core::text::{counted, printable};
-use schemagen_core::{Engine, Path};
+use schemagen_core::{Engine, Loss, Path, Remedy, TypeOverride};
 use serde_json::{Value, json};
 
 use crate::Location;
 
-/// What is wrong.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Problem {
-    /// The engine refuses the schema itself.
-    Schema,
-    /// The engine cannot read records laid out so.
-    Layout,
-    /// A record is not valid JSON, or not an object.
-    Malformed,
-    /// A value is of another sort than its column.
-    WrongType,
-    /// A number is out of range, or a string too long.
-    Overflow,
-    /// A number or a time has more digits than its column keeps.
-    LostDigits,
-    /// A text is not a date or time that the engine reads.
-    BadDate,
-    /// A null stands where none may.
-    Null,
-    /// A required key is not there.
-    Missing,
-    /// An object has a key twice.
-    RepeatedKey,
-    /// The schema has no such key.
-    UnknownKey,
-    /// The schema has the key, in other letter case.
-    NearMiss,
-}
-
-impl Problem {
-    /// The word for this problem in reports.
-    pub fn name(self) -> &'static str {
-        [
-            "schema",
-            "layout",
-            "malformed",
-            "wrong-type",
-            "overflow",
-            "lost-digits",
-            "bad-date",
-            "null",
-            "missing",
-            "repeated-key",
-            "unknown-key",
-            "near-miss",
-        ][self as usize]
-    }
-}
-
-/// What the engine would do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Effect {
-    /// Read null, and say nothing.
-    Nulls,
-    /// Keep fewer digits.
-    Rounds,
-    /// Read another value.
-    Changes,
-    /// Leave the key out.
-    DropsKey,
-    /// Let a null into a field that is said to have none.
-    KeepsNull,
-    /// Read the record as nulls, or not at all.
-    LosesRecords,
-    /// Refuse the whole load.
-    FailsLoad,
-}
-
-impl Effect {
-    /// The word for this effect in reports for programs.
-    pub fn name(self) -> &'static str {
-        ["null", "round", "change", "drop", "keep-null", "lose-record", "fail"][self as usize]
-    }
-
-    fn phrase(self) -> &'static str {
-        [
-            "read null",
-            "round it",
-            "read another value",
-            "drop it",
-            "let the null in",
-            "lose records",
-            "fail the load",
-        ][self as usize]
-    }
-}
-
 /// One place where a problem shows.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Example {
     /// Where.
     pub location: Location,
@@ -109,6 +21,7 @@ pub struct Example {
 
 /// One kind of problem at one path.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Finding {
     /// The field, or the root.
     pub path: Path,
@@ -122,19 +35,18 @@ pub struct Finding {
     pub detail: String,
     /// The first few places.
     pub examples: Vec<Example>,
-    /// The `--set` under which these values would load.
-    pub fix: Option<TypeOverride>,
+    /// The way out, if one is known.
+    pub remedy: Option<Remedy>,
 }
 
 impl Finding {
-    pub(super) fn new(
-        path: Path,
-        problem: Problem,
-        effect: Effect,
-        count: u64,
-        detail: String,
-    ) -> Self {
-        Self { path, problem, effect, count, detail, examples: Vec::new(), fix: None }
+    pub(super) fn new(path: Path, problem: Problem, effect: Effect, detail: String) -> Self {
+        Self { path, problem, effect, count: 1, detail, examples: Vec::new(), remedy: None }
+    }
+
+    /// The `--set` under which these values would load.
+    pub fn fix(&self) -> Option<&TypeOverride> {
+        if let Some(Remedy::Set(fix)) = &self.remedy { Some(fix) } else { None }
     }
 
     /// The path as a report for people shows it.
@@ -152,23 +64,16 @@ impl Finding {
             let (problem, times) = (self.problem.name(), counted(self.count, "time"));
             write!(
                 f,
-                "{problem}, {times}: {}; {engine:?} would {}",
+                "{problem}, {times}: {}; {engine} would {}",
                 printable(&self.detail),
                 self.effect.phrase()
             )?;
-            self.examples.iter().try_for_each(|example| {
-                write!(f, "\n  {}: {}", example.location, printable(&example.value))
-            })?;
-            match (&self.fix, self.problem) {
-                (Some(fix), _) => write!(
-                    f,
-                    "\n  fix: --set {}",
-                    schemagen_core::text::shell_quoted(&fix.to_string())
-                ),
-                (None, Problem::UnknownKey | Problem::Null | Problem::Missing) => {
-                    write!(f, "\n  fix: grow the schema with `schemagen infer --base`")
-                }
-                (None, _) => Ok(()),
+            for example in &self.examples {
+                write!(f, "\n  {}: {}", example.location, printable(&example.value))?;
+            }
+            match &self.remedy {
+                Some(command @ (Remedy::Set(_) | Remedy::Grow)) => write!(f, "\n  fix: {command}"),
+                _ => Ok(()),
             }
         })
     }
@@ -176,6 +81,7 @@ impl Finding {
 
 /// All that a check found.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
     /// Whose rules applied.
     pub engine: Engine,
@@ -183,14 +89,17 @@ pub struct Report {
     pub records: u64,
     /// Empty if the data loads whole.
     pub findings: Vec<Finding>,
-    /// Options that the engine needs for this data.
-    pub notes: Vec<String>,
+    /// Options that the engine needs for this data, and files that were skipped.
+    pub notes: Vec<Loss>,
 }
 
 impl Report {
     /// What `check --json` prints.
     pub fn to_json(&self) -> Value {
-        let example = |Example { location, value }: &Example| json!({"file": location.file, "line": location.line, "column": location.column, "value": value});
+        let example = |Example { location, value }: &Example| {
+            let Location { file, line, column } = location;
+            json!({"file": file, "line": line, "column": column, "value": value})
+        };
         let finding = |finding: &Finding| {
             json!({
                 "path": finding.path.to_string(),
@@ -199,9 +108,14 @@ impl Report {
                 "count": finding.count,
                 "detail": finding.detail,
                 "examples": Vec::from_iter(finding.examples.iter().map(example)),
-                "fix": finding.fix.as_ref().map(ToString::to_string),
+                "fix": finding.fix().map(ToString::to_string),
             })
         };
-        json!({"engine": self.engine.name(), "records": self.records, "findings": Vec::from_iter(self.findings.iter().map(finding)), "notes": self.notes})
+        json!({
+            "engine": self.engine.name(),
+            "records": self.records,
+            "findings": Vec::from_iter(self.findings.iter().map(finding)),
+            "notes": Vec::from_iter(self.notes.iter().map(Loss::to_string)),
+        })
     }
 }

@@ -1,14 +1,19 @@
 //! The visitor that tallies values, in an arena with a slot for each path.
 
+use foldhash::HashMap;
+use schemagen_core::engines::Refused;
 use schemagen_core::limits::{MAX_FIELDS, too_many_fields};
-use schemagen_core::{DataType, Decimal, Error};
+use schemagen_core::{DataType, Decimal, Engine, Error, MICROS};
 
 use super::Infer;
-use super::shape::{MAX_KEYS, Node};
+use super::expectation::Expectation;
+use super::shape::{MAX_KEYS, Seen, Shape};
 use super::tally::{Tally, Traits};
-use crate::pool::{Job, Place};
-use crate::scanner::{Key, Kind, NodeId, Paths, Scalar, Span, Visitor, unescape};
-use crate::values::{DOUBLE_DIGITS, LONG_DIGITS, Moment, Numeral};
+use super::twins::Twins;
+use crate::columns::{Holds, with_literal};
+use crate::pool::{PieceVisitor, Place};
+use crate::scanner::{Familiar, Key, Kind, NodeId, Paths, Scalar, Span, Visitor, unescape};
+use schemagen_core::values::{DOUBLE_DIGITS, LONG_DIGITS, Literal, Moment, Numeral};
 
 /// More than the limit on fields, since a map's keys count here until it is known to be one.
 const MAX_NODES: usize = 3 * MAX_FIELDS;
@@ -20,10 +25,15 @@ struct Slot {
     tally: Tally,
     members: Vec<(String, NodeId)>,
     /// For a map's values: what was seen under its keys before it became one.
-    earlier: Option<Box<Node>>,
+    earlier: Option<Box<Seen>>,
+    /// The columns that its values are checked against, each with the number of its expectation.
+    expected: Box<[(usize, NodeId)]>,
 }
 
-pub(super) struct Collector {
+pub(super) struct Collector<'a> {
+    expectations: &'a [Expectation],
+    refused: HashMap<(usize, NodeId), Refused>,
+    twins: Twins,
     paths: Paths,
     slots: Vec<Slot>,
     free: Vec<NodeId>,
@@ -34,12 +44,16 @@ pub(super) struct Collector {
     finds_times: bool,
 }
 
-impl Collector {
-    pub fn new(infer: &Infer) -> Self {
+impl<'a> Collector<'a> {
+    pub fn new(infer: &Infer, expectations: &'a [Expectation]) -> Self {
+        let expected = (0..expectations.len()).map(|number| (number, NodeId::ROOT)).collect();
         let options = &infer.scan.options;
         Self {
+            expectations,
+            refused: HashMap::default(),
+            twins: Twins::default(),
             paths: Paths::default(),
-            slots: vec![Slot::default(), Slot::default()],
+            slots: vec![Slot::default(), Slot { expected, ..Slot::default() }],
             free: Vec::new(),
             piece: Place::default(),
             marks: infer.stats.then(Vec::new),
@@ -49,8 +63,60 @@ impl Collector {
         }
     }
 
-    pub fn finish(mut self) -> Node {
-        self.extract(NodeId::ROOT)
+    /// Adds all that was seen to `shape`.
+    pub fn finish(mut self, shape: &mut Shape) {
+        shape.root.merge_root(self.extract(NodeId::ROOT), shape.has_maps);
+        for ((expectation, column), refused) in self.refused {
+            shape.add_refused(expectation, column.0, refused);
+        }
+    }
+
+    /// Gives `inner` the columns that `step` leads to from those of `outer`.
+    fn pass_on_columns(
+        &mut self,
+        outer: NodeId,
+        inner: NodeId,
+        step: impl Fn(&Expectation, NodeId) -> Option<NodeId>,
+    ) {
+        let expected = self.slots[outer.index()].expected.iter();
+        let columns = expected.filter_map(|&(number, column)| {
+            Some((number, step(&self.expectations[number], column)?))
+        });
+        if inner != NodeId::UNTRACKED {
+            self.slots[inner.index()].expected = columns.collect();
+        }
+    }
+
+    /// Checks a value against the types stated for it. Only what they too take stays familiar.
+    fn check(&mut self, node: NodeId, scalar: Scalar, span: Span) {
+        for &(number, id) in &self.slots[node.index()].expected {
+            let columns = &self.expectations[number].columns;
+            let column = columns.get(id);
+            if column.holds != Holds::Scalar {
+                continue;
+            }
+            self.paths[node].familiar.narrow_to(column.familiar);
+            if scalar != Scalar::Null {
+                with_literal(span.text, |value| {
+                    let misfit = columns.engine.rules().judge(&column.data_type, value);
+                    if misfit.is_some() || scalar != Scalar::String {
+                        self.refused.entry((number, id)).or_default().add(value, misfit);
+                    }
+                });
+            }
+        }
+    }
+
+    /// Until twins have met, nothing is familiar at a member that has one.
+    fn watch_twins(&mut self, member: NodeId) {
+        let Some(object) = self.twins.object_of(member) else { return };
+        let traits = &mut self.slots[object.index()].tally.traits;
+        if self.twins.meets_twin(member, &self.paths) {
+            traits.add(Traits::TWINS_TOGETHER);
+        }
+        if !traits.has(Traits::TWINS_TOGETHER) {
+            self.paths[member].familiar = Familiar::default();
+        }
     }
 
     fn allocate(&mut self) -> NodeId {
@@ -68,7 +134,7 @@ impl Collector {
     }
 
     /// Takes a path and all under it out of the arena.
-    fn extract(&mut self, id: NodeId) -> Node {
+    fn extract(&mut self, id: NodeId) -> Seen {
         let members = self.extract_members(id).into_iter().collect();
         let Slot { tally, earlier, .. } = std::mem::take(&mut self.slots[id.index()]);
         let seen = std::mem::take(&mut self.paths[id]);
@@ -77,23 +143,26 @@ impl Collector {
             |link: NodeId| (link != NodeId::UNTRACKED).then(|| Box::new(self.extract(link)));
         let (elements, map_values) = (linked(seen.elements), seen.map_values.and_then(linked));
         let mut node =
-            Node { tally: Tally { counts: seen.counts, ..tally }, elements, members, map_values };
-        earlier.into_iter().for_each(|earlier| node.merge(*earlier, true));
+            Seen { tally: Tally { counts: seen.counts, ..tally }, elements, members, map_values };
+        if let Some(earlier) = earlier {
+            node.merge(*earlier, true);
+        }
         node
     }
 
-    fn extract_members(&mut self, parent: NodeId) -> Vec<(String, Node)> {
+    fn extract_members(&mut self, parent: NodeId) -> Vec<(String, Seen)> {
         // The opening predicts a member, so it goes with them.
         let opening = std::mem::take(&mut self.paths[parent].opening);
         if opening != NodeId::UNTRACKED {
             self.extract(opening);
         }
-        let members = std::mem::take(&mut self.slots[parent.index()].members).into_iter();
+        let members = std::mem::take(&mut self.slots[parent.index()].members);
+        self.twins.forget(parent, members.iter().map(|(_, member)| *member));
         let extract = |(name, member): (String, NodeId)| {
             self.paths.keys.remove(parent, Key::new(name.as_bytes()), member);
             (name, self.extract(member))
         };
-        members.map(extract).collect()
+        members.into_iter().map(extract).collect()
     }
 
     fn count(&mut self, node: NodeId, kind: Kind, span: Span) -> &mut Tally {
@@ -102,7 +171,9 @@ impl Collector {
         *count += 1;
         if *count == 1 {
             tally.first[kind as usize] = self.piece.plus(span.start);
-            self.marks.iter_mut().for_each(|marks| marks.push(span.start));
+            if let Some(marks) = &mut self.marks {
+                marks.push(span.start);
+            }
         }
         tally
     }
@@ -136,7 +207,7 @@ impl Collector {
             return Traits::DECIMAL_TEXT;
         }
         match self.finds_times.then(|| Moment::parse(&text)).flatten() {
-            Some(moment) if self.like_spark && moment.is_spark_timestamp() => Traits::INSTANT_TEXT,
+            Some(_) if self.like_spark && is_spark_timestamp(&text) => Traits::INSTANT_TEXT,
             moment => match moment.and_then(Moment::standard_type) {
                 Some(DataType::Date) => Traits::DATE_TEXT,
                 Some(DataType::Timestamp { zone: None, .. }) => Traits::LOCAL_TIME_TEXT,
@@ -147,6 +218,12 @@ impl Collector {
     }
 }
 
+/// Whether Spark reads a string as a timestamp at all, even if it rounds it.
+fn is_spark_timestamp(text: &[u8]) -> bool {
+    let misfit = Engine::Spark.rules().judge(&DataType::timestamp(MICROS), Literal::String(text));
+    misfit.is_none_or(|misfit| misfit.problem == schemagen_core::engines::Problem::LostDigits)
+}
+
 /// The digits of a string that Spark takes for a decimal, if it prefers those.
 fn spark_decimal(text: &[u8]) -> Option<(u16, u16)> {
     let without_commas: Vec<u8> = text.iter().copied().filter(|byte| *byte != b',').collect();
@@ -155,8 +232,8 @@ fn spark_decimal(text: &[u8]) -> Option<(u16, u16)> {
         .then(|| ((precision - scale) as u16, scale as u16))
 }
 
-/// Each value is tallied, and then whatever would add nothing to that tally is made familiar.
-impl Visitor for Collector {
+/// Each value is tallied. Later values that would add nothing are then counted without stopping.
+impl Visitor for Collector<'_> {
     #[inline(always)]
     fn paths(&mut self) -> &mut Paths {
         &mut self.paths
@@ -193,6 +270,8 @@ impl Visitor for Collector {
             }
             _ => self.measure_number(node, span),
         }
+        self.check(node, scalar, span);
+        self.watch_twins(node);
     }
 
     fn array(&mut self, node: NodeId, span: Span) -> NodeId {
@@ -201,17 +280,23 @@ impl Visitor for Collector {
             return node;
         }
         self.count(node, Kind::Array, span);
-        if !std::mem::replace(&mut self.paths[node].familiar.array, true) {
-            self.paths[node].elements = self.allocate();
+        self.paths[node].familiar.array = true;
+        if self.paths[node].elements == NodeId::UNTRACKED {
+            let elements = self.allocate();
+            self.paths[node].elements = elements;
+            self.pass_on_columns(node, elements, Expectation::elements);
         }
+        self.watch_twins(node);
         self.paths[node].elements
     }
 
     fn object(&mut self, node: NodeId, span: Span) -> NodeId {
         self.count(node, Kind::Object, span);
-        if !std::mem::replace(&mut self.paths[node].familiar.object, true) {
+        self.paths[node].familiar.object = true;
+        if self.paths[node].opening == NodeId::UNTRACKED && self.paths[node].map_values.is_none() {
             self.paths[node].opening = self.allocate();
         }
+        self.watch_twins(node);
         node
     }
 
@@ -224,10 +309,19 @@ impl Visitor for Collector {
             return member;
         } else if members.len() < MAX_KEYS || parent == NodeId::ROOT || self.like_spark {
             members.push((name.to_owned(), member));
+            if let Some(twin) = self.twins.add(parent, name, member, &self.paths) {
+                self.paths[twin].familiar = Familiar::default();
+            }
             self.paths.keys.insert(parent, Key::new(name.as_bytes()), member);
+            self.pass_on_columns(parent, member, |expectation, column| {
+                expectation.member(column, name)
+            });
         } else {
-            let mut earlier = Node::default();
-            self.extract_members(parent).into_iter().for_each(|(_, old)| earlier.merge(old, true));
+            let mut earlier = Seen::default();
+            for (_, old) in self.extract_members(parent) {
+                earlier.merge(old, true);
+            }
+            self.pass_on_columns(parent, member, Expectation::map_values);
             self.slots[member.index()].earlier = Some(Box::new(earlier));
             self.paths[parent].map_values = Some(member);
         }
@@ -239,7 +333,7 @@ impl Visitor for Collector {
     }
 }
 
-impl Job for Collector {
+impl PieceVisitor for Collector<'_> {
     fn begin_piece(&mut self, start: Place) {
         self.piece = start;
     }
@@ -248,7 +342,7 @@ impl Job for Collector {
         self.marks.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    fn objection(&self) -> Option<Error> {
+    fn reason_to_stop(&self) -> Option<Error> {
         self.is_full().then(too_many_fields)
     }
 }

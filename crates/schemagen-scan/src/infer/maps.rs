@@ -1,8 +1,8 @@
 //! Whether an object's keys are data and not names.
 
-use super::shape::Node;
+use super::shape::Seen;
 use crate::scanner::Kind;
-use crate::values::Moment;
+use schemagen_core::values::Moment;
 
 /// This many keys, each in few of the objects, are data whatever they look like.
 const RARE_KEYS: usize = 1000;
@@ -10,7 +10,7 @@ const RARE_KEYS: usize = 1000;
 const NUMBERED_KEYS: usize = 50;
 
 /// Turns each object under `node` whose keys are data into a map.
-pub(super) fn find_maps(node: &mut Node) {
+pub(super) fn find_maps(node: &mut Seen) {
     let inner = node.elements.iter_mut().chain(&mut node.map_values).map(|inner| &mut **inner);
     for child in inner.chain(node.members.values_mut()) {
         if has_data_for_keys(child) {
@@ -20,7 +20,7 @@ pub(super) fn find_maps(node: &mut Node) {
     }
 }
 
-fn has_data_for_keys(node: &Node) -> bool {
+pub(super) fn has_data_for_keys(node: &Seen) -> bool {
     let keys = node.members.len();
     let present: u64 = node.members.values().map(|member| member.tally.total()).sum();
     let room = node.tally.count(Kind::Object).saturating_mul(keys as u64);

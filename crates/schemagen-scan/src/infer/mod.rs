@@ -1,26 +1,32 @@
 //! From data to a [`Shape`], and from a shape to a schema.
 
+mod base;
 mod collector;
+mod expectation;
 mod grow;
 mod maps;
 mod shape;
+mod stated;
 mod stats;
 mod tally;
 mod to_schema;
+mod twins;
 
+use schemagen_core::passes::Adjustments;
+use schemagen_core::sources::{Input, Source};
 use schemagen_core::text::counted;
-use schemagen_core::{Engine, Error, ErrorKind, Loss, LossKind, Path, Result, Schema};
+use schemagen_core::{Engine, Error, Field, Loss, LossKind, Path, Remedy, Result, Schema};
 
 pub use shape::Shape;
 pub use stats::{PathStats, Stats};
 
 use self::collector::Collector;
-use crate::Input;
+use self::stated::Stated;
+use self::to_schema::{root_of, to_schema};
 use crate::input::{Partitions, list};
 use crate::options::Mode;
 use crate::pool::{Ledger, Scan};
 use crate::scanner::{Framing, Rules};
-use schemagen_core::sources::Source;
 
 /// How to infer a schema. The default loses no value.
 #[derive(Clone, Default)]
@@ -39,12 +45,16 @@ pub struct Infer {
     pub stats: bool,
     /// Grow this schema, changing only what the data forces.
     pub base: Option<Schema>,
-    /// Whose rules say what the data forces. `None` is the base's own engine, or else Spark.
+    /// Whose rules say which files are read, and what the data forces on a base. `None` is the
+    /// base's own engine, or else Spark.
     pub engine: Option<Engine>,
+    /// Applied to the result. With no base, a type that takes all the data is no loss.
+    pub adjustments: Adjustments,
 }
 
 /// What inference found.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Inference {
     /// The schema, for any writer.
     pub schema: Schema,
@@ -55,69 +65,90 @@ pub struct Inference {
 }
 
 impl Infer {
-    /// Reads every byte of the inputs.
+    /// Reads every byte of the inputs, once.
     pub fn run<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Inference> {
-        match &self.base {
-            Some(base) => self.grow(base, inputs),
-            None => self.infer_afresh(inputs),
-        }
+        self.run_unless_among(inputs, None)
     }
 
-    fn infer_afresh<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Inference> {
-        let sources = list(inputs, self.engine.unwrap_or(Engine::Spark))?.sources;
-        let partitions = Partitions::of(&sources);
-
-        let (shape, ledger) = self.scan_shape(sources)?;
-        let mut schema = self
-            .schema_of(&shape)
-            .map_err(|error| ledger.only_name().into_iter().fold(error, Error::in_file))?;
-        schema.storage.partitions = partitions.columns;
-        if partitions.has_plain_folders {
-            let note = Loss::new(
-                LossKind::Data,
-                Path::ROOT,
-                "files are in nested folders",
-                "Spark needs the reader option recursiveFileLookup=true",
-            );
-            schema.storage.notes.push((Engine::Spark, note));
-        }
-        let stats = self.stats.then(|| Stats::new(&shape, &schema, &ledger));
+    /// Like [`run`](Self::run), but first refuses an `output` that is among the inputs, or would be.
+    pub fn run_unless_among<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        output: Option<&std::path::Path>,
+    ) -> Result<Inference> {
+        let listing = list(inputs, self.engine())?;
+        listing.refuse_to_overwrite(output)?;
+        let (skipped, partitions) = (listing.note(), Partitions::of(&listing.sources));
+        let stated = Stated::new(self)?;
+        let (shape, ledger) = self.scan_shape(listing.sources, &stated)?;
+        let mut inferred =
+            self.infer(&shape, partitions.columns()).map_err(|error| ledger.in_only_file(error))?;
+        inferred.losses.extend(skipped);
+        let stats = self.stats.then(|| Stats::new(&shape, &inferred, &ledger));
+        let schema = self.finish(inferred, &shape, &stated, &partitions)?;
         Ok(Inference { schema, records: ledger.records, stats })
     }
 
     /// The first half of [`run`](Self::run), for data that is read in several places.
     pub fn shape_of<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Shape> {
-        Ok(self.scan_shape(list(inputs, Engine::Spark)?.sources)?.0)
+        Ok(self.scan_shape(list(inputs, self.engine())?.sources, &Stated::new(self)?)?.0)
     }
 
     /// The second half of [`run`](Self::run). The shape must come from the same settings.
-    pub fn schema_of(&self, shape: &Shape) -> Result<Schema> {
+    /// `partitions` are the columns of `key=value` folders.
+    pub fn schema_of(&self, shape: &Shape, partitions: Vec<Field>) -> Result<Schema> {
+        let inferred = self.infer(shape, partitions)?;
+        self.finish(inferred, shape, &Stated::new(self)?, &Partitions::default())
+    }
+
+    fn engine(&self) -> Engine {
+        self.engine.or_else(|| self.base.as_ref()?.engine).unwrap_or_default()
+    }
+
+    /// The schema of the data alone.
+    fn infer(&self, shape: &Shape, partitions: Vec<Field>) -> Result<Schema> {
         if !self.like_spark && shape.is_empty() {
-            let first = shape
-                .first_malformed
-                .as_ref()
-                .map(|(_, first)| format!(" that is well formed: {first}"));
-            return Err(Error::new(
-                ErrorKind::Data,
-                format!("the input holds no JSON record{}", first.unwrap_or_default()),
-            ));
+            let error = crate::no_record();
+            return Err(match &shape.first_malformed {
+                Some((_, first)) => Error::new(
+                    error.kind(),
+                    format!("{} that is well formed: {first}", error.message()),
+                ),
+                None => error,
+            });
         }
-        let mut schema = to_schema::to_schema(shape, self)?;
-        for engine in [Engine::Spark, Engine::BigQuery] {
-            schema
-                .storage
-                .notes
-                .extend(shape.layout.needs(engine).into_iter().map(|need| (engine, need.note)));
+        let mut schema = to_schema(root_of(shape, self), self)?;
+        schema.observed.get_or_insert_default().partitions = partitions;
+        for &engine in Engine::ALL {
+            let needs = engine.rules().needs(&shape.layout);
+            schema.engine_losses.extend(needs.into_iter().map(|need| (engine, need)));
         }
         if let Some((_, first)) = &shape.first_malformed {
             let what = format!("{} skipped", counted(shape.malformed, "malformed record"));
-            schema.losses.push(Loss::new(
+            let loss = Loss::new(
                 LossKind::Malformed,
                 Path::ROOT,
                 what,
                 format!("the first is at {first}"),
-            ));
+            );
+            schema.losses.push(loss.with_remedy(Remedy::RewriteFiles));
         }
+        Ok(schema)
+    }
+
+    /// Brings in what the user has stated: first the base, then the adjustments.
+    fn finish(
+        &self,
+        inferred: Schema,
+        shape: &Shape,
+        stated: &Stated,
+        partitions: &Partitions,
+    ) -> Result<Schema> {
+        let mut schema = match &stated.base {
+            Some(base) => base.grow(self, &stated.expectations[0], shape, partitions, inferred)?,
+            None => inferred,
+        };
+        stated.adjust(&mut schema, self, shape, partitions)?;
         Ok(schema)
     }
 
@@ -129,7 +160,7 @@ impl Infer {
         })
     }
 
-    fn scan_shape(&self, sources: Vec<Source>) -> Result<(Shape, Ledger)> {
+    fn scan_shape(&self, sources: Vec<Source>, stated: &Stated) -> Result<(Shape, Ledger)> {
         let options = &self.scan.options;
         let framing = match &options.line_separator {
             _ if self.like_spark && options.multi_line => Framing::WholeFile,
@@ -138,7 +169,7 @@ impl Infer {
             None => Framing::Free,
         };
         let rules = Rules {
-            dialect: options.dialect,
+            leniency: options.leniency,
             framing,
             is_tolerant: self.mode() != Mode::FailFast,
             like_spark: self.like_spark,
@@ -146,16 +177,17 @@ impl Infer {
                 && options.prefers_decimal
                 && !options.primitives_as_string,
         };
-        let (collectors, ledger) = self.scan.run(sources, &rules, || Collector::new(self))?;
+        let (collectors, ledger) =
+            self.scan.run(sources, &rules, || Collector::new(self, &stated.expectations))?;
         let mut shape = Shape {
             layout: ledger.layout,
             malformed: ledger.malformed_count,
             has_maps: !self.like_spark,
             ..Shape::default()
         };
-        collectors
-            .into_iter()
-            .for_each(|collector| shape.root.merge_root(collector.finish(), shape.has_maps));
+        for collector in collectors {
+            collector.finish(&mut shape);
+        }
         shape.first_malformed = ledger.malformed.first().and_then(|bad| {
             Some((bad.place, format!("{}: {}", ledger.locate(bad.place)?, bad.flaw.message())))
         });

@@ -6,12 +6,13 @@ use schemagen_core::text::{counted, printable};
 use schemagen_core::{DataType, Path, Schema, Step, Trail};
 
 use super::maps::find_maps;
-use super::shape::{Node, Shape};
+use super::shape::{Seen, Shape};
 use crate::pool::{Ledger, Location};
 use crate::scanner::Kind;
 
 /// What was seen at each path. `Display` prints a table.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stats {
     /// The records read.
     pub records: u64,
@@ -21,6 +22,7 @@ pub struct Stats {
 
 /// What was seen at one path.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PathStats {
     /// Where.
     pub path: Path,
@@ -45,9 +47,9 @@ impl Stats {
         stats
     }
 
-    fn add_inner(&mut self, node: &Node, data_type: &DataType, trail: &Trail, ledger: &Ledger) {
-        let mut add = |inner: Option<&Node>, inner_type, step, possible: Option<u64>| {
-            let Some(inner @ Node { tally, .. }) = inner else { return };
+    fn add_inner(&mut self, node: &Seen, data_type: &DataType, trail: &Trail, ledger: &Ledger) {
+        let mut add = |inner: Option<&Seen>, inner_type, step, possible: Option<u64>| {
+            let Some(inner @ Seen { tally, .. }) = inner else { return };
             let kinds = || tally.kinds().filter(|kind| *kind != Kind::Null);
             let conflicts =
                 kinds().count() > 1 && matches!(inner_type, &DataType::Json | &DataType::String(_));
@@ -72,14 +74,14 @@ impl Stats {
         match data_type {
             DataType::Struct(fields) => {
                 let objects = Some(node.tally.count(Kind::Object));
-                fields.iter().for_each(|field| {
+                for field in fields {
                     add(
                         node.members.get(&field.name),
                         &field.data_type,
                         Step::Field(&*field.name),
                         objects,
-                    )
-                });
+                    );
+                }
             }
             DataType::List(element) => {
                 add(node.elements.as_deref(), &element.data_type, Step::Element, None)
@@ -116,7 +118,9 @@ impl fmt::Display for Stats {
             write!(f, "{name:width$}  {:>10} {share:>5.1}%  {:>10}", stats.present, stats.nulls)?;
             for (index, (kind, count, first)) in stats.types.iter().enumerate() {
                 write!(f, "{}{kind}", if index == 0 { "  " } else { ", " })?;
-                first.iter().try_for_each(|first| write!(f, " ({count}, first at {first})"))?;
+                if let Some(first) = first {
+                    write!(f, " ({count}, first at {first})")?;
+                }
             }
             writeln!(f)?;
         }

@@ -1,8 +1,10 @@
 //! What was seen at one path.
 
+use schemagen_core::Decimal;
+
 use crate::pool::Place;
 use crate::scanner::Kind;
-use crate::values::Numeral;
+use schemagen_core::values::Numeral;
 
 /// A set of things that some value was.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -23,6 +25,8 @@ impl Traits {
     /// A number that Spark types as double, even if it prefers decimals.
     pub const SPARK_DOUBLE: Self = Self(1 << 8);
     pub const NEGATIVE_ZERO: Self = Self(1 << 9);
+    /// An object with two keys that differ only by case.
+    pub const TWINS_TOGETHER: Self = Self(1 << 10);
 
     pub fn add(&mut self, other: Self) {
         self.0 |= other.0;
@@ -57,8 +61,8 @@ impl Digits {
         }
     }
 
-    pub fn total(self) -> u16 {
-        self.whole + self.scale
+    pub fn decimal(self) -> Decimal {
+        Decimal { precision: (self.whole + self.scale).max(1), scale: self.scale }
     }
 }
 
@@ -93,6 +97,11 @@ impl Tally {
 
     pub fn kinds(&self) -> impl Iterator<Item = Kind> {
         Kind::ALL.into_iter().filter(|kind| self.has(*kind))
+    }
+
+    /// Whether this member has a value other than null in each of its `objects`.
+    pub fn is_in_every(&self, objects: &Self) -> bool {
+        !self.has(Kind::Null) && self.total() - self.repeats >= objects.count(Kind::Object)
     }
 
     pub fn first_seen(&self) -> Option<Place> {

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
+use schemagen_core::lattice::Numbers;
 use schemagen_core::text::{counted, fold_case};
 use schemagen_core::{
-    DataType, Decimal, Engine, Error, ErrorKind, Field, Loss, LossKind, MICROS, Origin, Result,
-    Schema, Step, Storage, Trail,
+    DataType, Decimal, Engine, Error, ErrorKind, Field, Loss, LossKind, MICROS, Observations,
+    Remedy, Result, Rows, Schema, Step, Trail,
 };
 
 use super::Infer;
 use super::maps::find_maps;
-use super::shape::{Node, Shape};
+use super::shape::{Seen, Shape};
 use super::tally::{Digits, Tally, Traits};
 use crate::options::Mode;
 use crate::scanner::Kind;
@@ -18,11 +19,9 @@ use crate::scanner::Kind;
 /// The digits that Spark gives a long beside a decimal.
 const SPARK_LONG_DIGITS: u16 = 20;
 
-pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
+/// What was seen in the records, and the column in which Spark would keep the malformed ones.
+pub(super) fn root_of(shape: &Shape, infer: &Infer) -> Seen {
     let mut root = shape.root.clone();
-    if !infer.like_spark {
-        find_maps(&mut root);
-    }
     if shape.malformed > 0 && infer.mode() == Mode::Permissive {
         let name = infer.scan.options.corrupt_column.as_deref().unwrap_or("_corrupt_record");
         let column = &mut root.members.entry(name.to_owned()).or_default().tally;
@@ -30,21 +29,43 @@ pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
         column.counts[Kind::Null as usize] += 1;
         column.traits.add(Traits::PLAIN_TEXT);
     }
-    let mut typer = Typer { infer, losses: Vec::new(), storage: Storage::default() };
-    let fields = typer.fields(&root, &Trail::ROOT)?;
-    let mut schema = Schema::with_origin(Origin::Inferred, fields).with_losses(typer.losses);
-    schema.storage = typer.storage;
-    schema.check_limits().map(|()| schema)
+    root
 }
 
-struct Typer<'a> {
+pub(super) fn to_schema(mut root: Seen, infer: &Infer) -> Result<Schema> {
+    if !infer.like_spark {
+        find_maps(&mut root);
+    }
+    let mut typer = Typer::new(infer);
+    let fields = typer.fields(&root, &Trail::ROOT)?;
+    let mut schema = Schema::new(fields).with_rows(Rows::Inferred).with_losses(typer.losses);
+    schema.observed = Some(typer.observed);
+    schema.engine_losses = typer.engine_losses;
+    schema.check_limits()?;
+    Ok(schema)
+}
+
+pub(super) struct Typer<'a> {
     infer: &'a Infer,
     losses: Vec<Loss>,
-    storage: Storage,
+    engine_losses: Vec<(Engine, Loss)>,
+    pub observed: Observations,
 }
 
-impl Typer<'_> {
-    fn fields(&mut self, object: &Node, parent: &Trail) -> Result<Vec<Field>> {
+impl<'a> Typer<'a> {
+    pub fn new(infer: &'a Infer) -> Self {
+        Self {
+            infer,
+            losses: Vec::new(),
+            engine_losses: Vec::new(),
+            observed: Observations::default(),
+        }
+    }
+
+    pub fn fields(&mut self, object: &Seen, parent: &Trail) -> Result<Vec<Field>> {
+        if object.tally.traits.has(Traits::TWINS_TOGETHER) {
+            self.observed.twins_together.push(parent.into());
+        }
         let like_spark = self.infer.like_spark;
         let mut members: Vec<_> =
             object.members.iter().filter(|(name, _)| !(like_spark && name.is_empty())).collect();
@@ -67,10 +88,13 @@ impl Typer<'_> {
                     "the key comes again in its object, {}",
                     counted(tally.repeats, "time")
                 );
-                self.losses.push(Loss::new(LossKind::Unreadable, trail, what, "the type holds each value, but Spark keeps the last and BigQuery refuses the row"));
+                let why = "the type holds each value, but Spark keeps the last and BigQuery refuses the row";
+                self.losses.push(
+                    Loss::new(LossKind::Unreadable, trail, what, why)
+                        .with_remedy(Remedy::RewriteFiles),
+                );
             }
-            let is_always_there = !tally.has(Kind::Null)
-                && tally.total() - tally.repeats >= object.tally.count(Kind::Object);
+            let is_always_there = tally.is_in_every(&object.tally);
             fields.push(
                 Field::new(name, data_type)
                     .with_nullable(!(self.infer.required && is_always_there)),
@@ -80,7 +104,7 @@ impl Typer<'_> {
     }
 
     /// `None` if the field is left out.
-    fn data_type(&mut self, node: &Node, trail: &Trail) -> Result<Option<DataType>> {
+    pub fn data_type(&mut self, node: &Seen, trail: &Trail) -> Result<Option<DataType>> {
         let (like_spark, options, tally) =
             (self.infer.like_spark, &self.infer.scan.options, &node.tally);
         let mut texts = tally.traits.only(Traits::ANY_TEXT);
@@ -113,7 +137,7 @@ impl Typer<'_> {
             (false, true, false, false, false) => Some(number(tally, options.prefers_decimal)),
             (false, false, true, false, false) => Some(self.text(texts)),
             (false, false, false, true, false) => {
-                let no_elements = Node::default();
+                let no_elements = Seen::default();
                 let elements = node.elements.as_deref().unwrap_or(&no_elements);
                 self.data_type(elements, &trail.step(Step::Element))?
                     .map(|element| DataType::list(element, elements.tally.has(Kind::Null)))
@@ -127,20 +151,24 @@ impl Typer<'_> {
                 tally.has(Kind::Float) && tally.traits.has(Traits::BEYOND_DOUBLE)
             });
         if has_long_fractions {
-            let why = "before version 4, Spark rounds such a number on its way into a string";
-            let note = Loss::new(LossKind::Version, trail, "has more digits than a double", why);
-            self.storage.notes.push((Engine::Spark, note));
+            for &engine in Engine::ALL {
+                if let Some(why) = engine.rules().long_number_caveat() {
+                    let note =
+                        Loss::new(LossKind::Version, trail, "has more digits than a double", why);
+                    self.engine_losses.push((engine, note));
+                }
+            }
         }
         if has_long_fractions
             || is_json && any_tally(node, |tally| tally.big_integers > 0)
             || data_type == Some(DataType::Int64) && tally.traits.has(Traits::NEGATIVE_ZERO)
         {
-            self.storage.odd_numbers.push(trail.into());
+            self.observed.odd_numbers.push(trail.into());
         }
         Ok(data_type)
     }
 
-    fn object(&mut self, node: &Node, trail: &Trail) -> Result<Option<DataType>> {
+    fn object(&mut self, node: &Seen, trail: &Trail) -> Result<Option<DataType>> {
         if let Some(values) = &node.map_values {
             let value = self.data_type(values, &trail.step(Step::Value))?;
             return Ok(value.map(|value| {
@@ -168,7 +196,7 @@ impl Typer<'_> {
 }
 
 /// Whether the tally of a node, or of any under it, passes the test.
-fn any_tally(node: &Node, test: fn(&Tally) -> bool) -> bool {
+fn any_tally(node: &Seen, test: fn(&Tally) -> bool) -> bool {
     let mut inner = node
         .elements
         .iter()
@@ -178,28 +206,30 @@ fn any_tally(node: &Node, test: fn(&Tally) -> bool) -> bool {
     test(&node.tally) || inner.any(|inner| any_tally(inner, test))
 }
 
-fn decimal(digits: Digits) -> Option<DataType> {
-    (digits.total() <= Decimal::SPARK_DIGITS)
-        .then(|| DataType::decimal(digits.total().max(1), digits.scale))
-}
-
-/// The decimal that Spark gives, in which a long counts as 20 digits.
-fn spark_decimal(tally: &Tally) -> Option<DataType> {
+/// The digits that Spark gives a decimal, in which a long counts as 20.
+fn spark_digits(tally: &Tally) -> Decimal {
     let mut digits = tally.spark_digits;
     if tally.count(Kind::Integer) > tally.big_integers {
         digits.add(SPARK_LONG_DIGITS, 0);
     }
-    decimal(digits)
+    digits.decimal()
 }
 
+/// The narrowest of the types that Spark infers which holds every number.
 fn number(tally: &Tally, prefers_decimal: bool) -> DataType {
-    let exact = || decimal(tally.digits).filter(|_| !tally.traits.has(Traits::NON_FINITE));
-    match (tally.has(Kind::Float), tally.big_integers, tally.traits.has(Traits::BEYOND_DOUBLE)) {
-        (false, 0, _) => DataType::Int64,
-        (false, _, _) => spark_decimal(tally).unwrap_or(DataType::Json),
-        (true, _, false) => exact().filter(|_| prefers_decimal).unwrap_or(DataType::Float64),
-        (true, _, true) => exact().unwrap_or(DataType::Json),
-    }
+    let are_integers = !tally.has(Kind::Float);
+    let digits = if are_integers { spark_digits(tally) } else { tally.digits.decimal() };
+    let numbers = Numbers {
+        range: DataType::Int64.integer_range().filter(|_| are_integers && tally.big_integers == 0),
+        digits: Some(digits).filter(|_| !tally.traits.has(Traits::NON_FINITE)),
+        float_bits: Some(64).filter(|_| !tally.traits.has(Traits::BEYOND_DOUBLE)),
+        prefers_decimal: prefers_decimal && !are_integers,
+    };
+    let is_inferred = |data_type: &DataType| match data_type {
+        DataType::Decimal(decimal) => decimal.precision <= Decimal::SPARK_DIGITS,
+        _ => true,
+    };
+    numbers.types().into_iter().find(is_inferred).unwrap_or(DataType::Json)
 }
 
 fn spark_number(tally: &Tally, prefers_decimal: bool) -> DataType {
@@ -208,6 +238,11 @@ fn spark_number(tally: &Tally, prefers_decimal: bool) -> DataType {
     } else if tally.spark_digits == Digits::default() {
         DataType::Int64
     } else {
-        spark_decimal(tally).unwrap_or(DataType::Float64)
+        let digits = spark_digits(tally);
+        if digits.precision <= Decimal::SPARK_DIGITS {
+            DataType::Decimal(digits)
+        } else {
+            DataType::Float64
+        }
     }
 }

@@ -11,7 +11,7 @@ use crate::scanner::{Escapes, Framing, Resume, Rules};
 pub(super) fn line_cut(text: &[u8], rules: &Rules) -> Option<usize> {
     match rules.framing {
         Framing::Lines => memchr::memrchr2(b'\n', b'\r', text).map(|at| at + 1),
-        Framing::Free if !rules.dialect.comments && !rules.dialect.control_characters => {
+        Framing::Free if !rules.leniency.comments && !rules.leniency.control_characters => {
             // The lines of a pretty-printed array never match, so the search is kept short.
             let mut lines = memchr::memrchr_iter(b'\n', text).take(512).map(|at| at + 1);
             lines.find(|&line| {
@@ -32,7 +32,7 @@ pub(super) fn bracket_cut(
     resume: Resume,
     rules: &Rules,
 ) -> Option<(usize, Resume)> {
-    if rules.is_tolerant || rules.dialect.comments {
+    if rules.is_tolerant || rules.leniency.comments {
         return None;
     }
     let blocks = buffer[..length.next_multiple_of(64)].as_chunks().0;

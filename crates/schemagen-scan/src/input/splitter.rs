@@ -3,12 +3,15 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use schemagen_core::engines::Layout;
+use schemagen_core::formats::refuse_as_data;
 use schemagen_core::sources::{Blob, Opened, Source, is_named_compressed};
 use schemagen_core::{Error, ErrorKind, Result};
 
 use super::cuts::{bracket_cut, line_cut};
+use super::{is_named_file, layout_by_name};
 use crate::MAX_RECORD_BYTES;
-use crate::scanner::{Framing, PADDING, Resume, Rules, last_record_start};
+use crate::scanner::{Framing, PADDING, Resume, Rules, Workspace, last_record_start};
 
 pub(crate) struct Piece {
     /// Where it starts in the decoded input.
@@ -41,29 +44,24 @@ pub(crate) struct Splitter<'a> {
     pub offset: u64,
     resume: Resume,
     is_done: bool,
-    pub is_utf16: bool,
-    /// It is a file that Spark, which goes by its name, would skip or misread.
-    pub is_misnamed: bool,
+    /// What is known of the file before its records are read.
+    pub layout: Layout,
+    /// For the text in which only a scan can find where records start.
+    workspace: Option<Box<Workspace>>,
     progress: &'a AtomicU64,
 }
 
 impl<'a> Splitter<'a> {
     pub fn open(source: Source<'a>, progress: &'a AtomicU64) -> Result<Self> {
-        let (line_range, name) = (source.line_range(), source.relative().to_owned());
-        let is_named_file = source.size().is_some() && name.extension().is_some();
+        let (line_range, mut layout) = (source.line_range(), layout_by_name(&source));
+        let says_compressed =
+            is_named_file(&source).then(|| is_named_compressed(source.relative()));
         let Opened { start, mut reader, blob, is_compressed } =
             source.open_counting(Some(progress))?;
-        if start.starts_with(b"PAR1") || start.starts_with(b"ARROW1") {
-            return Err(Error::new(
-                ErrorKind::Data,
-                "this is not JSON; `schemagen convert` reads the schema of Parquet and Arrow",
-            ));
-        }
-        if start.starts_with(b"PK\x03\x04") {
-            return Err(Error::new(ErrorKind::Data, "this is a zip archive; unpack it first"));
-        }
-        let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        if is_utf16 {
+        refuse_as_data(&start)?;
+        layout.has_misleading_extension = says_compressed.is_some_and(|says| says != is_compressed);
+        layout.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        if layout.is_utf16 {
             // Asked for less than a character at the very end, the decoder gives only a part of it.
             reader = Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(reader)));
         }
@@ -73,7 +71,7 @@ impl<'a> Splitter<'a> {
                 let end = line_start(&blob, range.end)?.max(first);
                 (first, Some((blob, end)))
             }
-            (Some(blob), None) if !is_utf16 => (0, Some((blob.clone(), blob.size()))),
+            (Some(blob), None) if !layout.is_utf16 => (0, Some((blob.clone(), blob.size()))),
             (None, Some(range)) if range.start > 0 => {
                 // What cannot be read in ranges is read whole by whoever has its start.
                 reader = Box::new(io::empty());
@@ -81,10 +79,6 @@ impl<'a> Splitter<'a> {
             }
             _ => (0, None),
         };
-        let is_skipped =
-            name.file_name().is_some_and(|name| super::is_hidden(&name.to_string_lossy()));
-        let is_misnamed =
-            is_named_file && (is_skipped || is_compressed != is_named_compressed(&name));
         Ok(Self {
             seekable,
             reader,
@@ -92,8 +86,8 @@ impl<'a> Splitter<'a> {
             offset,
             resume: Resume::NewLine,
             is_done: false,
-            is_utf16,
-            is_misnamed,
+            layout,
+            workspace: None,
             progress,
         })
     }
@@ -198,10 +192,14 @@ impl<'a> Splitter<'a> {
             Framing::Free => at_line(line_cut(text, rules))
                 .or_else(|| bracket_cut(buffer, filled, self.resume, rules))
                 .or_else(|| {
-                    last_record_start(buffer, filled, self.resume, rules).unwrap_or_else(|()| {
-                        self.is_done = true;
-                        at_line(Some(filled))
-                    })
+                    let workspace =
+                        self.workspace.get_or_insert_with(|| Box::new(Workspace::new()));
+                    last_record_start(buffer, filled, self.resume, rules, workspace).unwrap_or_else(
+                        |()| {
+                            self.is_done = true;
+                            at_line(Some(filled))
+                        },
+                    )
                 }),
         }
     }

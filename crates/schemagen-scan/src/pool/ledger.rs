@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
+use schemagen_core::engines::Layout;
 use schemagen_core::limits::too_deep;
 use schemagen_core::sources::Source;
 use schemagen_core::text::{printable, shortened};
 use schemagen_core::{Error, ErrorKind, Path, Result};
 
-use super::Layout;
-use crate::scanner::{Flaw, Framing, Malformed, Rules, Seen};
+use crate::scanner::{Flaw, Framing, Malformed, PieceReport, Rules};
 
 /// A byte of the decoded inputs. Places order as the data does, however it was split.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,14 +90,14 @@ pub(super) struct Entry {
     marks: Vec<(Place, Extent)>,
     malformed: Vec<BadRecord>,
     fatal: Option<BadRecord>,
-    seen: Seen,
+    seen: PieceReport,
 }
 
 impl Entry {
     pub fn new(
         start: Place,
         text: &[u8],
-        seen: Seen,
+        seen: PieceReport,
         mut marks: Vec<usize>,
         rules: &Rules,
     ) -> Self {
@@ -187,7 +187,15 @@ impl Ledger {
             .extend(entry.marks.into_iter().map(|(place, extent)| (place, (entry.start, extent))));
         let values = &mut self.values[entry.start.source as usize];
         *values += entry.seen.top_level_values;
-        self.layout.note_piece(&entry.seen, *values, self.is_free);
+        self.layout.merge(Layout {
+            has_several_values: *values > 1,
+            spans_lines: self.is_free && entry.seen.line_feeds > entry.seen.breaks_between,
+            shares_line: entry.seen.shares_line,
+            has_array: entry.seen.has_array,
+            has_null: entry.seen.has_null,
+            is_lenient: entry.seen.was_lenient,
+            ..Layout::default()
+        });
         self.records += entry.seen.records;
         self.malformed_count += entry.seen.malformed_count;
         self.malformed.extend(entry.malformed);
@@ -263,8 +271,8 @@ impl Ledger {
         })
     }
 
-    /// The input's name, if there is just one.
-    pub fn only_name(&self) -> Option<&str> {
-        if let [name] = &self.names[..] { Some(name) } else { None }
+    /// Names the input in an error, if there is just one.
+    pub fn in_only_file(&self, error: Error) -> Error {
+        if let [name] = &self.names[..] { error.in_file(name) } else { error }
     }
 }

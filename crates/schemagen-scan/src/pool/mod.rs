@@ -1,6 +1,5 @@
 //! Hands pieces of the inputs to threads, each with a visitor of its own.
 
-mod layout;
 mod ledger;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -10,7 +9,6 @@ use std::time::Duration;
 use schemagen_core::sources::Source;
 use schemagen_core::{Error, ErrorKind, Result};
 
-pub(crate) use layout::Layout;
 pub use ledger::Location;
 pub(crate) use ledger::{Ledger, Place};
 
@@ -26,6 +24,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How far a scan has come.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Progress {
     /// Bytes read, as they are stored.
     pub done: u64,
@@ -47,7 +46,7 @@ pub struct Scan {
 }
 
 /// A visitor that can tell where it saw something.
-pub(crate) trait Job: Visitor + Send {
+pub(crate) trait PieceVisitor: Visitor + Send {
     /// Positions that follow are relative to `start`.
     fn begin_piece(&mut self, start: Place);
 
@@ -55,7 +54,7 @@ pub(crate) trait Job: Visitor + Send {
     fn take_marks(&mut self) -> Vec<usize>;
 
     /// A reason to stop the scan.
-    fn objection(&self) -> Option<Error> {
+    fn reason_to_stop(&self) -> Option<Error> {
         None
     }
 }
@@ -80,12 +79,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Scan {
     /// Returns the visitors, which between them have seen every record once. Each saw its own in order.
-    pub(crate) fn run<J: Job>(
+    pub(crate) fn run<V: PieceVisitor>(
         &self,
         sources: Vec<Source>,
         rules: &Rules,
-        new_job: impl Fn() -> J + Sync,
-    ) -> Result<(Vec<J>, Ledger)> {
+        new_visitor: impl Fn() -> V + Sync,
+    ) -> Result<(Vec<V>, Ledger)> {
         let piece_bytes = self.piece_bytes.unwrap_or(PIECE_BYTES).max(1);
         let sizes: Option<Vec<u64>> =
             self.on_progress.as_ref().and_then(|_| sources.iter().map(Source::size).collect());
@@ -103,20 +102,20 @@ impl Scan {
             progress: &progress,
             is_stopped: AtomicBool::new(false),
         };
-        let jobs = std::thread::scope(|scope| {
+        let visitors = std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for _ in 0..threads {
-                let (sender, pool, new_job) = (sender.clone(), &pool, &new_job);
+                let (sender, pool, new_visitor) = (sender.clone(), &pool, &new_visitor);
                 std::thread::Builder::new()
                     .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, move || sender.send(pool.work(new_job)).is_ok())?;
+                    .spawn_scoped(scope, move || sender.send(pool.work(new_visitor)).is_ok())?;
             }
             drop(sender);
-            let mut jobs = Vec::new();
+            let mut visitors = Vec::new();
             loop {
                 match results.recv_timeout(PROGRESS_INTERVAL) {
-                    Ok(finished) => jobs.extend(finished),
-                    Err(mpsc::RecvTimeoutError::Disconnected) => return Ok::<_, Error>(jobs),
+                    Ok(finished) => visitors.extend(finished),
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return Ok::<_, Error>(visitors),
                     Err(mpsc::RecvTimeoutError::Timeout) => {
                         let now = Progress { done: progress.load(Relaxed), total };
                         pool.is_stopped.fetch_or(
@@ -131,24 +130,24 @@ impl Scan {
             return Err(Error::new(ErrorKind::Interrupted, "the scan was stopped"));
         }
         let ledger = pool.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok((jobs, ledger.close()?))
+        Ok((visitors, ledger.close()?))
     }
 }
 
 impl<'a> Pool<'a> {
-    fn work<J: Job>(&self, new_job: impl Fn() -> J) -> Vec<J> {
-        let (mut jobs, mut job, mut buffer) = (Vec::new(), new_job(), Vec::new());
+    fn work<V: PieceVisitor>(&self, new_visitor: impl Fn() -> V) -> Vec<V> {
+        let (mut visitors, mut visitor, mut buffer) = (Vec::new(), new_visitor(), Vec::new());
         let (mut last_source, mut workspace) = (0, Workspace::new());
         while let Some((source, splitter)) = self.next_source() {
             if source < last_source {
-                jobs.push(std::mem::replace(&mut job, new_job()));
+                visitors.push(std::mem::replace(&mut visitor, new_visitor()));
             }
             last_source = source;
-            while self.scan_next(source, &splitter, &mut job, &mut buffer, &mut workspace) {}
+            while self.scan_next(source, &splitter, &mut visitor, &mut buffer, &mut workspace) {}
             lock(&self.open).retain(|(open, _)| *open != source);
         }
-        jobs.push(job);
-        jobs
+        visitors.push(visitor);
+        visitors
     }
 
     /// A thread takes an input of its own while there are any, and then helps with another's.
@@ -162,7 +161,7 @@ impl<'a> Pool<'a> {
             }
             match Splitter::open(content, self.progress) {
                 Ok(splitter) => {
-                    lock(&self.ledger).layout.note_file(&splitter);
+                    lock(&self.ledger).layout.merge(splitter.layout);
                     let shared = (source, Arc::new(Mutex::new(splitter)));
                     lock(&self.open).push(shared.clone());
                     return Some(shared);
@@ -180,11 +179,11 @@ impl<'a> Pool<'a> {
         !self.is_stopped.load(Relaxed) && !lock(&self.ledger).has_failed_before(place)
     }
 
-    fn scan_next<J: Job>(
+    fn scan_next<V: PieceVisitor>(
         &self,
         source: u32,
         splitter: &Shared,
-        job: &mut J,
+        visitor: &mut V,
         buffer: &mut Vec<u8>,
         workspace: &mut Workspace,
     ) -> bool {
@@ -195,13 +194,10 @@ impl<'a> Pool<'a> {
                 splitter.next(buffer, self.piece_bytes, self.rules),
             )
         };
-        let loaded = next.and_then(|piece| {
-            piece
-                .iter()
-                .try_for_each(|piece| piece.load(buffer))
-                .map(|()| piece)
-                .map_err(|error| (error.into(), 0))
-        });
+        let loaded = match next {
+            Ok(Some(piece)) if let Err(error) = piece.load(buffer) => Err((error.into(), 0)),
+            other => other,
+        };
         let piece = match loaded {
             Ok(Some(piece)) if self.is_wanted(start) => piece,
             Ok(_) => return false,
@@ -210,13 +206,20 @@ impl<'a> Pool<'a> {
                 return false;
             }
         };
-        job.begin_piece(start);
-        let seen = scan_piece(buffer, &piece, self.rules, job, workspace);
-        let entry =
-            ledger::Entry::new(start, &buffer[..piece.length], seen, job.take_marks(), self.rules);
+        visitor.begin_piece(start);
+        let seen = scan_piece(buffer, &piece, self.rules, visitor, workspace);
+        let entry = ledger::Entry::new(
+            start,
+            &buffer[..piece.length],
+            seen,
+            visitor.take_marks(),
+            self.rules,
+        );
         let mut ledger = lock(&self.ledger);
         ledger.add(entry);
-        job.objection().into_iter().for_each(|error| ledger.fail_at_start(source, error));
+        if let Some(error) = visitor.reason_to_stop() {
+            ledger.fail_at_start(source, error);
+        }
         true
     }
 }

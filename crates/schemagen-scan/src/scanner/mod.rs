@@ -29,14 +29,14 @@ use fearless_simd::Simd;
 pub(crate) use fault::{Fault, Flaw};
 pub(crate) use keys::Key;
 pub(crate) use paths::{Familiar, NodeId, Paths};
-pub(crate) use piece::{Malformed, Resume, Seen, Workspace, last_record_start, scan_piece};
-pub(crate) use rules::{Dialect, Framing, Rules};
+pub(crate) use piece::{Malformed, PieceReport, Resume, Workspace, last_record_start, scan_piece};
+pub(crate) use rules::{Framing, Leniency, Rules};
 pub(crate) use strings::unescape;
 pub(crate) use survey::Escapes;
 pub(crate) use visitor::{Kind, Scalar, Span, Visitor};
 
 use self::keys::KeyIndex;
-use self::survey::{Survey, Text};
+use self::survey::{Survey, Surveyed};
 
 /// The NUL bytes that must follow the text.
 pub(crate) const PADDING: usize = 192;
@@ -44,9 +44,9 @@ pub(crate) const PADDING: usize = 192;
 struct Scanner<'a, S, V> {
     simd: S,
     /// The text up to `end`, a NUL, and at least [`PADDING`] bytes in all.
-    text: Text<'a>,
+    text: Surveyed<'a>,
     end: usize,
-    dialect: Dialect,
+    leniency: Leniency,
     visitor: &'a mut V,
     /// How deep the walk was when it last stopped.
     depth: usize,
@@ -60,12 +60,12 @@ struct Scanner<'a, S, V> {
 impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
     /// A scanner of the same text, for another visitor.
     fn with<'b, W: Visitor>(&'b mut self, visitor: &'b mut W) -> Scanner<'b, S, W> {
-        let Self { simd, text, end, dialect, fault, .. } = *self;
+        let Self { simd, text, end, leniency, fault, .. } = *self;
         Scanner {
             simd,
             text,
             end,
-            dialect,
+            leniency,
             visitor,
             depth: 0,
             key: self.key,
@@ -79,15 +79,20 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         let is_between_tokens = flaw != Flaw::Number;
         let (flaw, at) = match self.text.bytes.get(at..self.end).unwrap_or_default() {
             [] => (Flaw::CutOff, self.end),
-            [b'/', b'/' | b'*', ..] if is_between_tokens && !self.dialect.comments => {
+            [b'/', b'/' | b'*', ..] if is_between_tokens && !self.leniency.comments => {
                 (Flaw::Comment, at)
             }
-            // A comment that closes has been passed.
-            [b'/', b'*', ..] if is_between_tokens => (Flaw::CutOff, self.end),
+            _ if is_between_tokens && self.is_unclosed_comment(at) => (Flaw::CutOff, self.end),
             _ => (flaw, at),
         };
         self.fault = Fault { flaw, at };
         None
+    }
+
+    /// For a place that spaces and comments were passed up to: one that closes has been passed.
+    fn is_unclosed_comment(&self, at: usize) -> bool {
+        self.leniency.comments
+            && self.text.bytes.get(at..self.end).is_some_and(|rest| rest.starts_with(b"/*"))
     }
 
     /// Passes spaces and comments.
@@ -104,7 +109,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
 
     #[cold]
     fn comment_end(&mut self, at: usize) -> Option<usize> {
-        let text = self.text.bytes.get(at + 2..self.end).filter(|_| self.dialect.comments)?;
+        let text = self.text.bytes.get(at + 2..self.end).filter(|_| self.leniency.comments)?;
         let length = match self.text.bytes[at + 1] {
             b'/' => memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()),
             b'*' => memchr::memmem::find(text, b"*/")? + 2,

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::{Flaw, Scanner, Visitor};
-use crate::values::NON_FINITE;
+use schemagen_core::values::NON_FINITE;
 
 /// Jackson refuses a longer number, and Spark runs on it.
 const MAX_DIGITS: usize = 1000;
@@ -21,7 +21,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
             return self.non_finite(start);
         };
         if bytes[first] == b'0' && end > first + 1 {
-            if !self.dialect.leading_zeros {
+            if !self.leniency.leading_zeros {
                 return self.fail(Flaw::Number, start);
             }
             self.was_lenient = true;
@@ -47,7 +47,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         let text = &self.text.bytes[at..];
         let otherwise = if matches!(text[0], b'-' | b'.') { Flaw::Number } else { Flaw::Value };
         let word =
-            NON_FINITE.into_iter().find(|word| self.dialect.non_finite && text.starts_with(word));
+            NON_FINITE.into_iter().find(|word| self.leniency.non_finite && text.starts_with(word));
         let end = at + word.or_else(|| self.fail(otherwise, at))?.len();
         self.was_lenient = true;
         Some(end)

@@ -54,6 +54,16 @@ impl Familiar {
         total: u8::MAX,
     };
 
+    /// Keeps only the scalars that are familiar to `other` too. Nulls stay as they are.
+    pub fn narrow_to(&mut self, other: Self) {
+        self.boolean &= other.boolean;
+        self.string &= other.string;
+        self.integer = self.integer.min(other.integer);
+        self.whole = self.whole.min(other.whole);
+        self.scale = self.scale.min(other.scale);
+        self.total = self.total.min(other.total);
+    }
+
     /// The kind to count a scalar as, if it is familiar.
     #[inline(always)]
     fn kind_of(&self, scalar: Scalar) -> Option<Kind> {
@@ -95,7 +105,7 @@ pub(crate) struct Node {
     /// The familiar values of each kind. A visitor may add the others.
     pub counts: [u64; Kind::ALL.len()],
     /// The serial of the last object that had this key.
-    pub(super) last_object: u64,
+    pub last_object: u64,
     pub familiar: Familiar,
     /// The two likeliest things to follow a value here.
     routes: [Route; 2],
@@ -134,7 +144,7 @@ pub(crate) struct Paths {
     /// How many objects have opened.
     pub(super) serial: u64,
     /// How many more predictions may fail before one is learnt from.
-    pub(super) patience: u32,
+    pub(super) misses_to_ignore: u32,
 }
 
 impl Default for Paths {
@@ -149,7 +159,7 @@ impl Default for Paths {
             nodes: vec![untracked, Node::default()],
             keys: KeyIndex::default(),
             serial: 0,
-            patience: 0,
+            misses_to_ignore: 0,
         }
     }
 }
@@ -168,13 +178,13 @@ impl Paths {
         length: usize,
         target: NodeId,
     ) {
-        self.patience = MISSES_PER_LESSON;
+        self.misses_to_ignore = MISSES_PER_LESSON;
         if length <= text.len() && previous != NodeId::UNTRACKED && target != NodeId::UNTRACKED {
             let route = Route { text: *text, mask: u32::MAX >> (32 - length), target };
             let [first, second] = &mut self.nodes[previous.index()].routes;
             let is_free = |route: &Route| route.target == NodeId::UNTRACKED;
             if is_free(second) {
-                self.patience = 0;
+                self.misses_to_ignore = 0;
             }
             if is_free(second) && !is_free(first) {
                 *second = route;

@@ -30,7 +30,7 @@ pub(crate) struct Malformed {
 
 /// What a piece held, besides what its visitor saw.
 #[derive(Debug, Default)]
-pub(crate) struct Seen {
+pub(crate) struct PieceReport {
     pub records: u64,
     pub top_level_values: u64,
     pub has_null: bool,
@@ -55,11 +55,11 @@ pub(crate) fn scan_piece<V: Visitor>(
     rules: &Rules,
     visitor: &mut V,
     workspace: &mut Workspace,
-) -> Seen {
+) -> PieceReport {
     let Piece { length, resume, goes_on, .. } = *piece;
     let mut invalid = workspace.prepare(buffer, length);
     let (mut start, mut seen) =
-        (0, Seen { line_feeds: workspace.survey.line_feeds, ..Seen::default() });
+        (0, PieceReport { line_feeds: workspace.survey.line_feeds, ..PieceReport::default() });
     let separator = if let Framing::Separator(separator) = &rules.framing {
         Some(memmem::Finder::new(separator))
     } else {
@@ -94,8 +94,9 @@ pub(crate) fn last_record_start(
     length: usize,
     resume: Resume,
     rules: &Rules,
+    workspace: &mut Workspace,
 ) -> Result<Option<(usize, Resume)>, ()> {
-    let mut seen = Seen::default();
+    let mut seen = PieceReport::default();
     let frame = Frame {
         bytes: buffer,
         start: 0,
@@ -105,13 +106,7 @@ pub(crate) fn last_record_start(
         goes_on: true,
         is_partial: true,
     };
-    let mut workspace = Workspace::new();
-    frame.scan(
-        workspace.prepare(buffer, length),
-        &mut Validator::default(),
-        &mut workspace,
-        &mut seen,
-    );
+    frame.scan(workspace.prepare(buffer, length), &mut Validator::default(), workspace, &mut seen);
     if seen.fatal.is_some() { Err(()) } else { Ok(seen.last_start.filter(|(at, _)| *at > 0)) }
 }
 
@@ -158,14 +153,14 @@ impl Frame<'_> {
         invalid: usize,
         visitor: &mut V,
         workspace: &mut Workspace,
-        seen: &mut Seen,
+        seen: &mut PieceReport,
     ) {
         let Workspace { survey, levels, key, validator, .. } = workspace;
-        let (text, end, dialect) = (survey.text(self.bytes), self.end, self.rules.dialect);
+        let (text, end, leniency) = (survey.text(self.bytes), self.end, self.rules.leniency);
         let fault = Fault { flaw: Flaw::CutOff, at: end };
         dispatch!(Level::new(), simd => {
             let was_lenient = false;
-            let scanner = Scanner { simd, text, end, dialect, visitor, depth: 0, key, fault, was_lenient };
+            let scanner = Scanner { simd, text, end, leniency, visitor, depth: 0, key, fault, was_lenient };
             let mut records = Records { scanner, levels, validator, frame: self, invalid, seen };
             if self.rules.like_spark { records.first_value() } else { records.all_values() };
             records.seen.was_lenient |= records.scanner.was_lenient;

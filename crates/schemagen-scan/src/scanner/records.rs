@@ -6,7 +6,7 @@ use schemagen_core::limits::MAX_DEPTH;
 use super::piece::Frame;
 use super::probes::Validator;
 use super::walk::{LEVELS, Level, Walk};
-use super::{Fault, Flaw, Resume, Scanner, Seen, Visitor};
+use super::{Fault, Flaw, PieceReport, Resume, Scanner, Visitor};
 
 /// Jackson's limit, past which Spark calls a record corrupt.
 const SPARK_MAX_DEPTH: usize = 1000;
@@ -19,7 +19,7 @@ pub(super) struct Records<'a, S, V> {
     pub frame: Frame<'a>,
     /// Where the next invalid UTF-8 is.
     pub invalid: usize,
-    pub seen: &'a mut Seen,
+    pub seen: &'a mut PieceReport,
 }
 
 impl<S: Simd, V: Visitor> Records<'_, S, V> {
@@ -112,9 +112,10 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         match self.frame.bytes[next] {
             b',' => Ok((next + 1, Resume::InArray)),
             b']' => Ok((next + 1, Resume::AfterValue)),
-            _ if self.frame.is_partial && next + 2 >= self.frame.end
-                || self.scanner.dialect.comments && self.frame.bytes[next..].starts_with(b"/*") =>
-            {
+            _ if self.frame.is_partial && next + 2 >= self.frame.end => {
+                Err(Fault { flaw: Flaw::CutOff, at: self.frame.end })
+            }
+            _ if self.scanner.is_unclosed_comment(next) => {
                 Err(Fault { flaw: Flaw::CutOff, at: self.frame.end })
             }
             _ => Err(Fault { flaw: Flaw::ArrayGoesOn, at: after }),

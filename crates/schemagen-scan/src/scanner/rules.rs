@@ -2,7 +2,7 @@
 
 /// What is allowed beyond strict JSON.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Dialect {
+pub(crate) struct Leniency {
     pub comments: bool,
     pub bare_keys: bool,
     pub single_quotes: bool,
@@ -12,7 +12,7 @@ pub(crate) struct Dialect {
     pub control_characters: bool,
 }
 
-impl Dialect {
+impl Leniency {
     pub const STRICT: Self = Self {
         comments: false,
         bare_keys: false,
@@ -24,7 +24,7 @@ impl Dialect {
     };
 }
 
-impl Default for Dialect {
+impl Default for Leniency {
     /// Spark's.
     fn default() -> Self {
         Self { single_quotes: true, non_finite: true, ..Self::STRICT }
@@ -44,7 +44,7 @@ pub(crate) enum Framing {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Rules {
-    pub dialect: Dialect,
+    pub leniency: Leniency,
     pub framing: Framing,
     /// Whether to go on after a malformed record.
     pub is_tolerant: bool,

@@ -11,7 +11,7 @@ const MAX_KEY_BYTES: usize = 50_000;
 
 impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
     pub(super) fn opens_string(&mut self, at: usize) -> bool {
-        let is_single = self.text.bytes[at] == b'\'' && self.dialect.single_quotes;
+        let is_single = self.text.bytes[at] == b'\'' && self.leniency.single_quotes;
         self.was_lenient |= is_single;
         is_single || self.text.bytes[at] == b'"'
     }
@@ -37,14 +37,14 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
                     continue;
                 }
                 [b'\\', b'\'', ..] => {
-                    (self.dialect.single_quotes || self.dialect.any_escape, Flaw::Escape, at + 1)
+                    (self.leniency.single_quotes || self.leniency.any_escape, Flaw::Escape, at + 1)
                 }
-                [b'\\', ..] => (self.dialect.any_escape, Flaw::Escape, at + 1),
+                [b'\\', ..] => (self.leniency.any_escape, Flaw::Escape, at + 1),
                 [b' '..=u8::MAX, ..] => {
                     at += 1;
                     continue;
                 }
-                _ => (self.dialect.control_characters, Flaw::ControlCharacter, at),
+                _ => (self.leniency.control_characters, Flaw::ControlCharacter, at),
             };
             if !is_allowed || last >= self.end {
                 return self.fail(flaw, last);
@@ -69,7 +69,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         }
         self.was_lenient = true;
         let is_bare = |byte: &&u8| {
-            self.dialect.bare_keys && (byte.is_ascii_alphanumeric() || b"_$@#+-*".contains(byte))
+            self.leniency.bare_keys && (byte.is_ascii_alphanumeric() || b"_$@#+-*".contains(byte))
         };
         self.key.extend(self.text.bytes[at..].iter().take_while(is_bare));
         if self.key.is_empty() { self.fail(Flaw::Key, at) } else { Some(at + self.key.len()) }

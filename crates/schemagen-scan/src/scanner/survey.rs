@@ -63,10 +63,10 @@ impl Survey {
         self.non_digits[at / 64][at / 8 % 8] |= 1 << (at % 8);
     }
 
-    pub(super) fn text<'a>(&'a self, bytes: &'a [u8]) -> Text<'a> {
+    pub(super) fn text<'a>(&'a self, bytes: &'a [u8]) -> Surveyed<'a> {
         let (string_stops, non_digits) =
             (self.string_stops.as_flattened(), self.non_digits.as_flattened());
-        Text { bytes, string_stops, non_digits }
+        Surveyed { bytes, string_stops, non_digits }
     }
 }
 
@@ -85,15 +85,15 @@ fn hex_digits<S: Simd>(block: u8x64<S>) -> u64 {
 
 /// Padded bytes and their marks.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
+pub(super) struct Surveyed<'a> {
     pub bytes: &'a [u8],
     string_stops: &'a [u8],
     non_digits: &'a [u8],
 }
 
-impl<'a> Text<'a> {
+impl<'a> Surveyed<'a> {
     /// How many of the marks from any place on can be had in one step.
-    pub const REACH: usize = 56;
+    const REACH: usize = 56;
 
     /// Tells the compiler that there is padding, so that each later bounds check is one comparison.
     #[inline(always)]

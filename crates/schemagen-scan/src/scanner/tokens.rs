@@ -4,13 +4,13 @@ use std::hint::cold_path;
 
 use fearless_simd::Simd;
 
-use super::{Key, Scalar, Text};
-use crate::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
+use super::{Key, Scalar, Surveyed};
+use schemagen_core::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
 
 /// Gives `take` the scalar at `at` and its end. A callback, so that each kind gets its own code.
 #[inline(always)]
 pub(super) fn plain_scalar<T>(
-    text: Text,
+    text: Surveyed,
     at: usize,
     take: impl FnOnce(Scalar, usize) -> Option<T>,
 ) -> Option<T> {
@@ -104,7 +104,7 @@ fn plain_exponent(bytes: &[u8]) -> Option<(i8, usize)> {
 #[inline(always)]
 pub(super) fn plain_key<S: Simd>(
     simd: S,
-    text: Text<'_>,
+    text: Surveyed<'_>,
     mut at: usize,
 ) -> Option<(Key<'_>, usize)> {
     if text.window(at) != b"\"" {

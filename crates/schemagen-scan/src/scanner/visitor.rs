@@ -25,7 +25,15 @@ impl Kind {
     ];
 
     pub fn name(self) -> &'static str {
-        ["null", "boolean", "integer", "float", "string", "array", "object"][self as usize]
+        match self {
+            Self::Null => "null",
+            Self::Boolean => "boolean",
+            Self::Integer => "integer",
+            Self::Float => "float",
+            Self::String => "string",
+            Self::Array => "array",
+            Self::Object => "object",
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use fearless_simd::{Simd, prelude::*, u8x32};
 use super::keys::KeyIndex;
 use super::paths::Node;
 use super::tokens::{plain_key, plain_scalar};
-use super::{Kind, NodeId, Paths, Text};
+use super::{Kind, NodeId, Paths, Surveyed};
 
 /// Room for more levels than any limit allows. A power of two, so that a mask replaces a check.
 pub(super) const LEVELS: usize = 1024;
@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    pub fn open_array(&mut self, text: Text, elements: NodeId) -> Next {
+    pub fn open_array(&mut self, text: Surveyed, elements: NodeId) -> Next {
         self.push(Bracket::Square);
         (self.at, self.node) = (self.at + 1, elements);
         if text.byte(self.at) == b']' { Next::Gap } else { Next::Value }
@@ -115,12 +115,12 @@ impl<'a> Walk<'a> {
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        text: Text,
+        text: Surveyed,
         paths: &mut Paths,
         next: Next,
     ) -> Result<(), Stop> {
-        let Paths { nodes, keys, serial, patience } = paths;
-        let mut run = Run { simd, text: text.checked(), keys, serial, patience };
+        let Paths { nodes, keys, serial, misses_to_ignore } = paths;
+        let mut run = Run { simd, text: text.checked(), keys, serial, misses_to_ignore };
         let nodes = &mut nodes[..];
         if next == Next::Value {
             run.descend(self, nodes)?;
@@ -146,10 +146,10 @@ impl<'a> Walk<'a> {
 /// What a walk reads until its next stop.
 struct Run<'a, S> {
     simd: S,
-    text: Text<'a>,
+    text: Surveyed<'a>,
     keys: &'a KeyIndex,
     serial: &'a mut u64,
-    patience: &'a mut u32,
+    misses_to_ignore: &'a mut u32,
 }
 
 #[inline(always)]
@@ -236,8 +236,10 @@ impl<S: Simd> Run<'_, S> {
                     (walk.node, walk.at) = (values, value_at);
                     return self.descend(walk, nodes);
                 }
-                let Some(less) = self.patience.checked_sub(1) else { return stop(Stop::Gap) };
-                *self.patience = less;
+                let Some(less) = self.misses_to_ignore.checked_sub(1) else {
+                    return stop(Stop::Gap);
+                };
+                *self.misses_to_ignore = less;
                 let Some(member) = self.keys.find(parent, key) else { return stop(Stop::Gap) };
                 (member, value_at)
             };

@@ -1,26 +1,34 @@
-//! What the commands that write schemas do, from their inputs to their files.
+//! One call for each command, from its inputs to its files. The command line only translates its
+//! arguments into these and prints what they return.
 
+mod outcome;
 mod plan;
 
 use std::path::{Path, PathBuf};
 
-pub use plan::{Task, read_schema};
-use schemagen_core::sources::Destination;
+pub use outcome::{Delivery, Outcome, Product};
+use schemagen_core::formats::schema_files;
+pub use schemagen_core::sources::{Destination, Input};
+use schemagen_core::sources::{Listing, Source};
 
-use crate::{Format, InputFormat, Match, Result, Schema, TypeOverride, WriteOptions, Written};
+use self::plan::Task;
+#[cfg(feature = "scan")]
+use crate::scan::{Check, Infer, Report, Stats};
+use crate::{
+    Adjustments, Diff, Engine, Error, ErrorKind, Format, Loss, Merge, Result, Schema, WriteOptions,
+};
 
-/// How to write schemas.
-#[derive(Debug, Clone)]
+/// How to write schemas: the flags of `convert`, `infer` and `merge`.
+#[derive(Debug, Clone, Default)]
 pub struct Job {
-    /// The format to write.
-    pub to: Format,
+    /// The format to write. `None` is the one that the output's extension asks for, or else the
+    /// command's own.
+    pub to: Option<Format>,
     /// Names and derives.
     pub options: WriteOptions,
-    /// `--match`, which is applied first.
-    pub matching: Option<Match>,
-    /// `--set`. Each must fit at least one of the schemas.
-    pub overrides: Vec<TypeOverride>,
-    /// A file or, for several inputs, a folder.
+    /// `--match` and `--set`.
+    pub adjustments: Adjustments,
+    /// A file, a folder, or `-`. With none, the result is left for the caller to print.
     pub output: Option<PathBuf>,
     /// Write nothing, and only say which files are stale.
     pub check: bool,
@@ -28,93 +36,142 @@ pub struct Job {
     pub strict: bool,
 }
 
-/// One schema, rendered.
-#[derive(Debug)]
-pub struct Product {
-    /// Where it came from and where it goes.
-    pub task: Task,
-    /// The bytes and the losses.
-    pub written: Written<Vec<u8>>,
-}
-
-/// How a delivery ended.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Delivery {
-    /// Every product that has a file is in it.
-    Done,
-    /// The job is strict and something would be lost.
-    Refused,
-    /// The job only checks, and these files are missing or differ.
-    Stale(Vec<PathBuf>),
-}
-
 impl Job {
-    /// A job that only returns its products.
-    pub fn new(to: Format) -> Self {
-        Self {
-            to,
-            options: WriteOptions::default(),
-            matching: None,
-            overrides: Vec::new(),
-            output: None,
-            check: false,
-            strict: false,
+    /// Converts schema files, or folders of them. `default` is the format to write if nothing
+    /// else says.
+    pub fn convert(
+        &self,
+        inputs: Vec<Input>,
+        from: Option<Format>,
+        default: Format,
+    ) -> Result<Outcome> {
+        let format = self.format(default)?;
+        let listing = Listing::new(inputs, schema_files(self.output.clone()))?;
+        let tasks = plan::for_each_source(&listing, self, format)?;
+        listing.refuse_to_overwrite(tasks.iter().filter_map(|task| task.destination.path()))?;
+        let notes = Vec::from_iter(listing.note());
+        let mut schemas = Vec::new();
+        for source in listing.sources {
+            schemas.push(source.read_schema(from)?.0);
         }
+        self.adjustments.apply(&mut schemas, format.engine().as_slice())?;
+        self.deliver(format, tasks.into_iter().zip(schemas), notes)
     }
 
-    /// Reads and renders schema files, folders of them, or `-` for standard input. Nothing is written yet.
-    pub fn convert(&self, inputs: &[PathBuf], from: Option<InputFormat>) -> Result<Vec<Product>> {
-        let tasks = plan::tasks(inputs, self.output.as_deref(), self.to)?;
-        self.render_all(
-            tasks
-                .into_iter()
-                .map(|task| Ok((read_schema(&task.input, from)?, task)))
-                .collect::<Result<_>>()?,
-        )
+    /// Infers a schema, or grows the one in `base`. The engine, the base and the adjustments of
+    /// `infer` are set here.
+    #[cfg(feature = "scan")]
+    pub fn infer(
+        &self,
+        mut infer: Infer,
+        base: Option<Input>,
+        data: Vec<Input>,
+    ) -> Result<(Outcome, Option<Stats>)> {
+        if let Some(base) = base {
+            infer.base = Some(self.read_to_replace(Source::single(base))?);
+        }
+        let format =
+            self.format(Format::own_of(infer.base.as_ref().and_then(|base| base.engine)))?;
+        let task = plan::for_all(&data, self, format)?;
+        infer.engine = Some(format.reading_engine());
+        infer.adjustments = self.adjustments.clone();
+        let found = infer.run_unless_among(data, task.destination.path())?;
+        Ok((self.deliver(format, [(task, found.schema)], Vec::new())?, found.stats))
     }
 
-    /// Renders a schema that was made from `inputs`, and is named after the first.
-    pub fn render(&self, schema: Schema, inputs: &[PathBuf]) -> Result<Vec<Product>> {
-        self.render_all(vec![(
-            schema,
-            Task::new(inputs.first().map_or(Path::new("-"), PathBuf::as_path), self.output.clone()),
-        )])
+    /// Merges schema files, or folders of them.
+    pub fn merge(&self, inputs: Vec<Input>) -> Result<Outcome> {
+        let (first_name, table) = plan::name_and_table(&inputs);
+        let listing = Listing::new(inputs, schema_files(self.output.clone()))?;
+        let (notes, has_searched) = (Vec::from_iter(listing.note()), listing.has_searched());
+        if has_searched {
+            listing.refuse_to_overwrite(
+                self.output.as_deref().filter(|path| !plan::names_folder(path)),
+            )?;
+        }
+        let mut schemas = Vec::new();
+        for source in listing.sources {
+            schemas.push((source.name().to_owned(), self.read_to_replace(source)?));
+        }
+        let own = Format::own_of(schemas.first().and_then(|(_, schema)| schema.engine));
+        let format = self.format(own)?;
+        // The first schema decides the format by default, but must not decide the types.
+        let is_chosen = self.to.is_some() || format != own;
+        let engine = is_chosen.then(|| format.reading_engine());
+        let merged = Merge { engine, adjustments: self.adjustments.clone() }.run(schemas)?;
+        self.deliver(format, [(plan::for_one(first_name, table, self, format)?, merged)], notes)
     }
 
-    fn render_all(&self, mut schemas: Vec<(Schema, Task)>) -> Result<Vec<Product>> {
-        let mut models = Vec::from_iter(schemas.iter_mut().map(|(schema, _)| schema));
-        self.matching
-            .into_iter()
-            .for_each(|way| models.iter_mut().for_each(|schema| schema.match_with(way)));
-        Schema::set_in_any(&mut models, &self.overrides)?;
-        let render = |(schema, task): (Schema, Task)| {
-            let options = WriteOptions { table: task.table(), ..self.options.clone() };
-            let written =
-                self.to.write(&schema, &options).map_err(|error| error.in_file(task.name()))?;
-            Ok(Product { task, written })
+    fn format(&self, default: Format) -> Result<Format> {
+        let file = self.output.as_deref().filter(|path| !plan::names_folder(path));
+        let format = match (self.to, file.and_then(Path::extension)) {
+            (Some(named), _) => named,
+            (None, Some(extension)) => default.for_extension(&extension.to_string_lossy()),
+            (None, None) => default,
         };
-        schemas.into_iter().map(render).collect()
+        format.check_writable()?;
+        Ok(format)
     }
 
-    /// Writes each product's file, whole or not at all, unless it would not change.
-    pub fn deliver(&self, products: &[Product]) -> Result<Delivery> {
-        if self.strict && products.iter().any(|product| product.written.is_lossy()) {
-            return Ok(Delivery::Refused);
+    /// Reads a schema that the result may replace, as long as its file holds no rows.
+    fn read_to_replace(&self, source: Source) -> Result<Schema> {
+        let (name, folder) = (source.name().to_owned(), self.output.as_deref());
+        let may_be_replaced = folder.is_some_and(|output| {
+            source.is_file(output)
+                || source.is_file(&output.join(source.relative().file_name().unwrap_or_default()))
+        });
+        let (schema, format) = source.read_schema(None)?;
+        if may_be_replaced && format.holds_data() {
+            let message =
+                format!("{name} is an input that may hold rows, and would be overwritten");
+            return Err(
+                Error::new(ErrorKind::Usage, message).with_hint("name another place with -o")
+            );
         }
-        let mut files = products
-            .iter()
-            .filter_map(|product| Some((product.task.output.as_ref()?, &product.written.output)));
-        if !self.check {
-            return files
-                .try_for_each(|(path, content)| {
-                    Destination::write_all([(&Destination::File(path.clone()), &content[..])])
-                })
-                .map(|()| Delivery::Done);
-        }
-        let stale: Vec<_> = files
-            .filter(|(path, content)| !Destination::File(path.into()).is_current(content))
-            .map(|(path, _)| path.clone())
-            .collect();
-        Ok(if stale.is_empty() { Delivery::Done } else { Delivery::Stale(stale) })
+        Ok(schema)
     }
+
+    /// Renders every schema, and only then writes any.
+    fn deliver(
+        &self,
+        format: Format,
+        schemas: impl IntoIterator<Item = (Task, Schema)>,
+        notes: Vec<Loss>,
+    ) -> Result<Outcome> {
+        let mut products = Vec::new();
+        for (Task { name, table, destination }, schema) in schemas {
+            let options = WriteOptions { table, ..self.options.clone() };
+            let written = format.write(&schema, &options).map_err(|error| error.in_file(&name))?;
+            products.push(Product { name, destination, written });
+        }
+        let results =
+            products.iter().map(|product| (&product.destination, &product.written.output[..]));
+        let delivery = if self.strict && products.iter().any(|product| product.written.is_lossy()) {
+            Delivery::Refused
+        } else if self.check {
+            let stale = results.filter(|(destination, content)| !destination.is_current(content));
+            let paths: Vec<_> =
+                stale.filter_map(|(destination, _)| Some(destination.path()?.to_owned())).collect();
+            if paths.is_empty() { Delivery::Done } else { Delivery::Stale(paths) }
+        } else {
+            Destination::write_all(results)?;
+            Delivery::Done
+        };
+        Ok(Outcome { products, notes, delivery })
+    }
+}
+
+/// Checks data against the schema in a file.
+#[cfg(feature = "scan")]
+pub fn check(check: &Check, schema: Input, data: Vec<Input>) -> Result<Report> {
+    check.run(&read_schema(schema)?, data)
+}
+
+/// Compares the schemas in two files.
+pub fn diff(old: Input, new: Input, engine: Option<Engine>) -> Result<Diff> {
+    Ok(crate::diff(&read_schema(old)?, &read_schema(new)?, engine))
+}
+
+fn read_schema(input: Input) -> Result<Schema> {
+    Ok(Source::single(input).read_schema(None)?.0)
 }

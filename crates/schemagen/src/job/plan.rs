@@ -1,139 +1,169 @@
-//! Which file each input becomes.
+//! Which file each input becomes, and what it is called there.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf, is_separator};
 
-use schemagen_core::sources::{Input, Listing, Selection, stem};
+use schemagen_core::sources::{Listing, Source, stem};
 
-use crate::{Error, ErrorKind, Format, InputFormat, Result, Schema};
+use super::{Destination, Input, Job};
+use crate::{Error, ErrorKind, Format, Result, WriteOptions};
 
-/// What a folder's schemas may end in. Its README and the like are passed over.
-const EXTENSIONS: [&str; 18] = [
-    "json",
-    "yaml",
-    "yml",
-    "schema",
-    "bq",
-    "sql",
-    "ddl",
-    "txt",
-    "arrow",
-    "arrows",
-    "arrow_file",
-    "stream",
-    "feather",
-    "ipc",
-    "parquet",
-    "gz",
-    "zst",
-    "bz2",
-];
-
-/// An input, and the file that it becomes.
-#[derive(Debug, Clone)]
-pub struct Task {
-    /// `-` is standard input.
-    pub input: PathBuf,
-    /// `None` leaves the product to the caller.
-    pub output: Option<PathBuf>,
-}
-
-impl Task {
-    pub(super) fn new(input: &Path, output: Option<PathBuf>) -> Self {
-        Self { input: input.to_owned(), output }
-    }
-
+pub(super) struct Task {
     /// What messages call the input.
-    pub fn name(&self) -> String {
-        name_of(&self.input)
-    }
-
-    pub(super) fn table(&self) -> Option<String> {
-        Some(stem(&self.input)).filter(|stem| stem.contains(char::is_alphanumeric))
-    }
+    pub name: String,
+    /// What to name the table or the class after.
+    pub table: Option<String>,
+    pub destination: Destination,
 }
 
-fn name_of(input: &Path) -> String {
-    if input == "-" { "<stdin>".to_owned() } else { input.display().to_string() }
+pub(super) fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(is_separator)
 }
 
-/// Reads a schema file, or standard input for `-`.
-pub fn read_schema(input: &Path, from: Option<InputFormat>) -> Result<Schema> {
-    let schema = if input == "-" {
-        Schema::from_reader(std::io::stdin(), from)
-    } else {
-        Schema::from_path(input, from)
-    };
-    schema.map_err(|error| error.in_file(name_of(input)))
+/// A schema that is made from several inputs is named after the first.
+pub(super) fn name_and_table(inputs: &[Input]) -> (String, Option<String>) {
+    let Some(first) = inputs.first() else { return (String::new(), None) };
+    (first.name().to_owned(), first.given_path().and_then(table_for))
 }
 
-pub(super) fn tasks(
-    inputs: &[PathBuf],
-    output: Option<&Path>,
+#[cfg(feature = "scan")]
+pub(super) fn for_all(inputs: &[Input], job: &Job, format: Format) -> Result<Task> {
+    let (name, table) = name_and_table(inputs);
+    for_one(name, table, job, format)
+}
+
+pub(super) fn for_one(
+    name: String,
+    table: Option<String>,
+    job: &Job,
     format: Format,
-) -> Result<Vec<Task>> {
-    let names_folder =
-        |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
-    let selection = Selection {
-        noun: "schema",
-        is_hidden: |name| name.starts_with('.'),
-        takes_file: is_schema,
-        output_folder: output.map(Path::to_owned),
+) -> Result<Task> {
+    let destination = match &job.output {
+        Some(folder) if names_folder(folder) => {
+            let stem = table
+                .as_deref()
+                .filter(|table| !table.contains(['*', '?', '[']))
+                .unwrap_or("schema");
+            Destination::File(folder.join(file_name(stem, format)))
+        }
+        Some(file) => Destination::argument(file),
+        None => Destination::StandardOutput,
     };
-    let listing = Listing::new(inputs.iter().map(Input::argument), selection)?;
-    if let [input] = inputs
-        && !input.is_dir()
-        && !output.is_some_and(names_folder)
-    {
-        listing.refuse_to_overwrite(output)?;
-        return Ok(vec![Task::new(input, output.map(Path::to_owned))]);
+    if job.check && destination.path().is_none() {
+        return Err(usage("--check needs a file to compare with; name one with -o".to_owned()));
     }
-    let folder = output.ok_or_else(|| {
+    Ok(Task { name, table, destination })
+}
+
+/// A folder of schemas becomes a folder of the same layout.
+pub(super) fn for_each_source(listing: &Listing, job: &Job, format: Format) -> Result<Vec<Task>> {
+    let sources = &listing.sources[..];
+    if let [only] = sources
+        && !listing.has_searched()
+    {
+        return Ok(vec![for_one(only.name().to_owned(), table_for(only.relative()), job, format)?]);
+    }
+    let folder = job.output.as_deref().filter(|path| Destination::argument(path).path().is_some());
+    let folder = folder.ok_or_else(|| {
         usage("several schemas need a folder to go to; name one with -o".to_owned())
     })?;
-    let found: Vec<(PathBuf, PathBuf)> =
-        listing.sources.iter().map(|one| (one.name().into(), one.relative().into())).collect();
-    let plain_name = |relative: &Path| {
-        let folders = relative
-            .parent()
-            .into_iter()
-            .flatten()
-            .map(|name| format.file_stem(&name.to_string_lossy()));
-        let name = format!("{}.{}", format.file_stem(&stem(relative)), format.extension());
-        PathBuf::from_iter(folders.chain([name]))
+
+    // `a.json` beside `a.yaml` gives `a_json` and `a_yaml`.
+    let plain_file =
+        |source: &Source| output_path(source.relative(), &stem(source.relative()), format);
+    let whole_file =
+        |source: &Source| output_path(source.relative(), &whole_name(source.relative()), format);
+    let files = distinct(sources, &[&plain_file, &whole_file], |file| Some(file.clone())).map_err(
+        |(source, other, file)| {
+            clash(source, other, &format!("be written as {}", folder.join(file).display()))
+        },
+    )?;
+
+    // `raw/blocks.json` beside `enrich/blocks.json` gives `raw_blocks` and `enrich_blocks`.
+    let plain_table = |source: &Source| table_for(source.relative());
+    let with_folders =
+        |source: &Source| Some(joined_by_underscores(source.relative(), &stem(source.relative())));
+    let with_extension = |source: &Source| {
+        Some(joined_by_underscores(source.relative(), &whole_name(source.relative())))
     };
-    let mut claims = HashMap::<_, usize>::new();
-    found.iter().for_each(|(_, relative)| *claims.entry(plain_name(relative)).or_default() += 1);
-    let mut outputs = HashMap::new();
-    let plan = |(input, relative): &(PathBuf, PathBuf)| {
-        // `a.json` beside `a.yaml` gives `a_json` and `a_yaml`.
-        let whole_name = relative.with_file_name(
-            relative.file_name().unwrap_or_default().to_string_lossy().replace('.', "_"),
-        );
-        let output = folder.join(plain_name(if claims[&plain_name(relative)] > 1 {
-            &whole_name
-        } else {
-            relative
-        }));
-        if let Some(other) = outputs.insert(output.clone(), input.clone()) {
-            let message = format!(
-                "this and {} would both be written as {}",
-                other.display(),
-                output.display()
-            );
-            Err(usage(message).in_file(input.display()))
-        } else {
-            Ok(Task::new(input, Some(output)))
-        }
+    let declared = |table: &Option<String>| {
+        format.declared_name(&WriteOptions { table: table.clone(), ..job.options.clone() })
     };
-    let tasks: Vec<Task> = found.iter().map(plan).collect::<Result<_>>()?;
-    listing.refuse_to_overwrite(tasks.iter().filter_map(|task| task.output.as_deref()))?;
-    Ok(tasks)
+    let tables = distinct(sources, &[&plain_table, &with_folders, &with_extension], declared)
+        .map_err(|(source, other, name)| clash(source, other, &format!("declare {name}")))?;
+
+    let task = |((source, file), table): ((&Source, PathBuf), _)| Task {
+        name: source.name().to_owned(),
+        table,
+        destination: Destination::File(folder.join(file)),
+    };
+    Ok(sources.iter().zip(files).zip(tables).map(task).collect())
 }
 
-fn is_schema(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+/// A name for each source, made in the first way. Those whose `key`s clash are made in the next,
+/// and so on. The error is two sources that still clash, and their key.
+fn distinct<'s, T, K: Eq + Hash>(
+    sources: &'s [Source<'s>],
+    ways: &[&dyn Fn(&Source) -> T],
+    key: impl Fn(&T) -> Option<K>,
+) -> Result<Vec<T>, (&'s str, &'s str, K)> {
+    let mut names: Vec<T> = sources.iter().map(ways[0]).collect();
+    let mut longer_ways = ways[1..].iter();
+    loop {
+        let mut users = HashMap::<K, Vec<usize>>::new();
+        for (position, name) in names.iter().enumerate() {
+            if let Some(key) = key(name) {
+                users.entry(key).or_default().push(position);
+            }
+        }
+        let mut clashes: Vec<_> =
+            users.into_iter().filter(|(_, positions)| positions.len() > 1).collect();
+        clashes.sort_by_key(|(_, positions)| positions[0]);
+        let Some(way) = longer_ways.next().filter(|_| !clashes.is_empty()) else {
+            return match clashes.into_iter().next() {
+                Some((key, positions)) => {
+                    Err((sources[positions[1]].name(), sources[positions[0]].name(), key))
+                }
+                None => Ok(names),
+            };
+        };
+        for position in clashes.into_iter().flat_map(|(_, positions)| positions) {
+            names[position] = way(&sources[position]);
+        }
+    }
+}
+
+fn table_for(path: &Path) -> Option<String> {
+    Some(stem(path)).filter(|stem| stem.contains(char::is_alphanumeric))
+}
+
+fn whole_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().replace('.', "_")
+}
+
+fn folder_names(relative: &Path) -> impl Iterator<Item = String> {
+    relative.parent().into_iter().flatten().map(|name| name.to_string_lossy().into_owned())
+}
+
+fn joined_by_underscores(relative: &Path, last: &str) -> String {
+    folder_names(relative).chain([last.to_owned()]).collect::<Vec<_>>().join("_")
+}
+
+fn output_path(relative: &Path, stem: &str, format: Format) -> PathBuf {
+    let stem = if stem.is_empty() { "schema" } else { stem };
+    folder_names(relative)
+        .map(|name| format.file_stem(&name))
+        .chain([file_name(stem, format)])
+        .collect()
+}
+
+fn file_name(stem: &str, format: Format) -> String {
+    format!("{}.{}", format.file_stem(stem), format.extension())
+}
+
+fn clash(source: &str, other: &str, what: &str) -> Error {
+    usage(format!("this and {other} would both {what}")).in_file(source)
 }
 
 fn usage(message: String) -> Error {

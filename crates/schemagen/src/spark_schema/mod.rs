@@ -30,7 +30,7 @@ mod standard;
 pub mod support;
 
 use self::outline::Outline;
-use crate::{Element, Field, Format, Origin, Schema};
+use crate::{Element, Field, Format, Rows, Schema};
 
 /// A type whose JSON, as serde_json writes it, loads whole under a known schema.
 ///
@@ -75,7 +75,7 @@ pub trait SparkSchema {
                 "a row must be an object with fixed keys; put this type in a struct"
             );
         }
-        Schema::with_origin(Origin::Derived, support::fields_of(Self::element()))
+        Schema::new(support::fields_of(Self::element())).with_rows(Rows::Existing)
     }
 
     /// The schema as the JSON that Spark's `StructType.fromJson` takes.

@@ -40,7 +40,7 @@ macro_rules! transparent {
 
             fn element() -> Element {
                 let content = T::element();
-Element { nullable: content.nullable || $may_be_empty, ..content }
+                Element { nullable: content.nullable || $may_be_empty, ..content }
             }
 
             fn is_nullable() -> bool {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 pub use std::option::Option::{None, Some};
 pub use std::vec::Vec;
 
-use schemagen_core::compare::join_or_json;
+use schemagen_core::lattice::join_or_json;
 
 pub use super::SparkSchema;
 pub use super::outline::{Keys, Outline, one_deeper};
@@ -80,11 +80,10 @@ pub fn fields_of(element: Element) -> Vec<Field> {
 
 /// What holds each of the alternatives.
 pub fn either(alternatives: &[Element]) -> Element {
-    let join = |a: Element, b: Element| Element {
-        data_type: join_or_json(&a.data_type, &b.data_type),
-        nullable: a.nullable || b.nullable,
-    };
-    alternatives.iter().cloned().reduce(join).unwrap_or_else(null)
+    let types: Vec<_> = alternatives.iter().map(|alternative| &alternative.data_type).collect();
+    let nullable =
+        alternatives.is_empty() || alternatives.iter().any(|alternative| alternative.nullable);
+    Element { data_type: join_or_json(&types), nullable }
 }
 
 /// An array if its items are of one type, else JSON.

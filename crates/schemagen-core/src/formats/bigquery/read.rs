@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{ATTRIBUTES, ROUNDING_MODE};
-use crate::formats::document::{DATA_HINT, Document};
-use crate::sql::{BigQueryType, Dialect, Parser, parse_type};
-use crate::text::{choose, nearest, shortened};
-use crate::{
-    Collation, DataType, Error, Field, Loss, LossKind, Origin, Result, Schema, Step, Trail,
-};
+use super::wrappers::{is_key, member, unwrap};
+use crate::engines::bigquery::{ATTRIBUTES, ROUNDING_MODE};
+use crate::grammar::document::{Document, unknown_key};
+use crate::grammar::sql::BigQueryType;
+use crate::syntax::{Dialect, parse_type};
+use crate::text::choose;
+use crate::{Collation, DataType, Error, Field, Loss, LossKind, Result, Schema, Step, Trail};
 
 const KEYS: [&str; 12] = [
     "name",
@@ -32,50 +32,15 @@ enum Mode {
     Repeated,
 }
 
-pub(crate) fn read(document: &Document) -> Result<Schema> {
-    let list = field_list(&document.root).ok_or_else(|| {
-        Error::schema(format!("no list of fields with `name` and `type` is here; {DATA_HINT}"))
-    })?;
+pub(super) fn read_document(document: &Document) -> Result<Schema> {
+    let mut reader = Reader { document, losses: Vec::new() };
+    let list = unwrap(&document.root, &mut reader.losses)
+        .ok_or_else(|| Error::schema("no list of fields with `name` and `type` is here"))?;
     if list.is_empty() {
         return Err(Error::schema("the list of fields is empty"));
     }
-    let mut reader = Reader { document, losses: Vec::new() };
-    let fields = reader.fields(list, &Trail::ROOT).map_err(|error| {
-        let has_a_type = |node| {
-            member(node, "type")
-                .and_then(Value::as_str)
-                .is_some_and(|name| BigQueryType::parse(name).is_ok())
-        };
-        let may_be_data = !list.iter().any(has_a_type) && !error.message().contains("did you mean");
-        if may_be_data { error.with_hint(DATA_HINT) } else { error }
-    })?;
-    Ok(Schema::with_origin(Origin::BigQuery, fields).with_losses(reader.losses))
-}
-
-fn field_list(node: &Value) -> Option<&Vec<Value>> {
-    let wrapped = || {
-        ["fields", "schema", "BigQuery Schema"]
-            .into_iter()
-            .find_map(|key| field_list(member(node, key)?))
-    };
-    node.as_array().or_else(wrapped)
-}
-
-/// Keys match in any case, and in the snake case of protobuf's JSON.
-fn is_key(given: &str, key: &str) -> bool {
-    given == key
-        || given
-            .bytes()
-            .filter(|byte| *byte != b'_')
-            .map(|byte| byte.to_ascii_lowercase())
-            .eq(key.bytes().map(|byte| byte.to_ascii_lowercase()))
-}
-
-fn member<'v>(node: &'v Value, key: &str) -> Option<&'v Value> {
-    node.as_object()?
-        .iter()
-        .find(|(given, value)| is_key(given, key) && !value.is_null())
-        .map(|(_, value)| value)
+    let fields = reader.fields(list, &Trail::ROOT)?;
+    Ok(Schema::new(fields).with_losses(reader.losses))
 }
 
 /// A name such as `2024`, or a default, may be left unquoted.
@@ -257,53 +222,17 @@ impl Reader<'_> {
         for (given, value) in members
             .filter(|(given, value)| !value.is_null() && !KEYS.iter().any(|key| is_key(given, key)))
         {
-            match (ATTRIBUTES.into_iter().find(|key| is_key(given, key)), as_text(value)) {
-                (Some(ROUNDING_MODE), Some(mode)) => drop(
-                    field.metadata.insert(ROUNDING_MODE.into(), mode.to_ascii_uppercase().into()),
-                ),
-                (Some(key), text) => drop(
-                    field
-                        .metadata
-                        .insert(key.into(), text.map_or_else(|| value.clone(), Value::from)),
-                ),
-                (None, _) => {
-                    let hint = nearest(given, KEYS.into_iter().chain(ATTRIBUTES))
-                        .map(|key| format!(" (did you mean `{key}`?)"));
-                    let what = format!(
-                        "`{}` is ignored{}",
-                        shortened(given, 60),
-                        hint.unwrap_or_default()
-                    );
-                    self.losses.push(Loss::new(
-                        LossKind::Attribute,
-                        trail,
-                        what,
-                        "BigQuery's fields have no such key",
-                    ));
-                }
-            }
+            let Some(key) = ATTRIBUTES.into_iter().find(|key| is_key(given, key)) else {
+                let known = [&KEYS[..], &ATTRIBUTES].concat();
+                self.losses.push(unknown_key(given, &known, "BigQuery's fields", trail));
+                continue;
+            };
+            let value = match as_text(value) {
+                Some(mode) if key == ROUNDING_MODE => mode.to_ascii_uppercase().into(),
+                Some(text) => text.into(),
+                None => value.clone(),
+            };
+            field.metadata.insert(key.into(), value);
         }
     }
-}
-
-/// Reads `a:STRING,b:FLOAT`.
-pub(crate) fn read_inline(text: &str) -> Result<Schema> {
-    let mut parser = Parser::new(text, Dialect::BigQuery);
-    let mut fields = Vec::new();
-    while fields.is_empty() || !parser.at_end() {
-        let name =
-            parser.text_before(':').ok_or_else(|| parser.expected("`name:TYPE`", &Trail::ROOT))?;
-        let (trail, start) = (&Trail::ROOT.field(name), parser.clone());
-        parser.count_field(trail)?;
-        let mut field = Field::new(name, DataType::Null);
-        parser
-            .bigquery_type(trail)?
-            .assign_to(&mut field)
-            .map_err(|error| start.locate(error, trail))?;
-        fields.push(field);
-        if !parser.at_end() {
-            parser.expect(",", trail)?;
-        }
-    }
-    Ok(Schema::with_origin(Origin::BigQuery, fields))
 }

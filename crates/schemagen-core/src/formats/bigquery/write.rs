@@ -1,13 +1,13 @@
 //! Writes the bare array of fields that `bq mk` and `bq load` take.
 
-use super::{ATTRIBUTES, CASE_INSENSITIVE, fit, is_collated};
-use crate::formats::json_out::Json;
-use crate::sql::BigQueryType;
-use crate::{DataType, Field, Result, Schema, Written};
+use crate::engines::bigquery::{ATTRIBUTES, CASE_INSENSITIVE};
+use crate::grammar::json_out::Json;
+use crate::grammar::sql::BigQueryType;
+use crate::{DataType, Engine, Field, Result, Schema, WriteOptions, Written};
 
 /// The schema as a JSON field list, with the type names that `bq show` prints.
-pub fn write(schema: &Schema) -> Result<Written> {
-    let fitted = fit(schema)?;
+pub(super) fn write(schema: &Schema, _: &WriteOptions) -> Result<Written> {
+    let fitted = Engine::BigQuery.rules().fit(schema).into_result()?;
     Ok(Written { output: fields(&fitted.fields).to_text()?, losses: fitted.losses })
 }
 
@@ -45,7 +45,9 @@ fn field(field: &Field) -> Json<'_> {
                 .map(|bound| ("rangeElementType", Json::Object(vec![("type", Json::Text(bound))]))),
         );
     }
-    members.extend(is_collated(field).then_some(("collation", Json::Text(CASE_INSENSITIVE))));
+    if matches!(field.data_type.innermost(), DataType::String(text) if text.collation.is_some()) {
+        members.push(("collation", Json::Text(CASE_INSENSITIVE)));
+    }
     members.extend(
         ATTRIBUTES
             .into_iter()

@@ -1,17 +1,43 @@
-//! Spark's three spellings of a `StructType`: JSON, DDL and the tree of `printSchema()`.
+//! `StructType.json()`.
 
-mod ddl;
-mod fit;
-mod json_read;
-mod json_write;
-mod readable;
-mod tree;
+mod read;
+mod write;
 
-pub use ddl::{read_ddl, write_ddl};
-pub use fit::{fit, fit_for_json};
-pub(super) use json_read::read;
-pub use json_write::{stored_metadata, type_name, write};
-pub use tree::{read_tree, write_tree};
+use serde_json::Value;
 
-const COMMENT: &str = "comment";
-const COLLATIONS: &str = "__COLLATIONS";
+use self::read::read;
+use self::write::write;
+use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer};
+use crate::Engine;
+
+pub(super) const DESCRIPTOR: Descriptor = Descriptor {
+    name: "spark",
+    engine: Some(Engine::Spark),
+    extensions: &["json"],
+    holds_data: false,
+    reader: Some(Reader::Text { sniff, read }),
+    writer: Some(Writer::new(&["json"], Render::Text(write))),
+};
+
+fn sniff(text: &SchemaText) -> Claim {
+    let fields = text.json_fields();
+    let any_has = |key| fields.iter().any(|field| field.get(key).is_some());
+    let is_struct =
+        text.json_root().is_some_and(|root| root["type"] == "struct" && root["fields"].is_array());
+    // Spark's names for types are in small letters, and its nested types are objects.
+    let has_its_type = |field: &Value| match &field["type"] {
+        Value::String(name) => name.starts_with(char::is_lowercase),
+        other => other["type"].is_string(),
+    };
+    if any_has("mode") {
+        Claim::No
+    } else if is_struct {
+        Claim::Sure
+    } else if !any_has("nullable") || !fields.iter().all(has_its_type) {
+        Claim::No
+    } else if any_has("metadata") {
+        Claim::Sure
+    } else {
+        Claim::Likely
+    }
+}

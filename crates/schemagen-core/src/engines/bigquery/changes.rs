@@ -1,0 +1,59 @@
+//! The changes that a BigQuery table takes in place.
+
+use super::{BigQuery, DEFAULT};
+use crate::engines::{Alteration, Column, EngineRules};
+use crate::grammar::sql::BigQueryType;
+use crate::{DataType, Length};
+
+const REWRITE: &str = "BigQuery must rewrite the table";
+
+/// Both types are BigQuery's own.
+pub(super) fn reads_json(new: &DataType, old: &DataType) -> bool {
+    match (new, old) {
+        _ if new == old => true,
+        (DataType::Json, _) => true,
+        // A timestamp may also be a number.
+        (DataType::String(_), DataType::Timestamp { zone: Some(_), .. }) => false,
+        (DataType::String(text), _) if text.length == Length::Any => old.is_written_as_text(),
+        // A decimal also takes a whole number that is written as `1.0`.
+        (DataType::Int64, DataType::Decimal(_)) => false,
+        _ => !new.is_nested() && new.holds(old),
+    }
+}
+
+pub(super) fn obstacle(change: Alteration) -> Option<&'static str> {
+    match change {
+        Alteration::Add(field) if field.metadata.contains_key(DEFAULT) => {
+            Some("BigQuery needs two steps: add the column, then set its default")
+        }
+        Alteration::Add(_) => None,
+        Alteration::Insert => Some("BigQuery adds a column only at the end"),
+        Alteration::Move => Some(REWRITE),
+        Alteration::Retype { old, new, is_in_array } => {
+            let (old_type, new_type) =
+                (BigQuery.fit_type(old.data_type), BigQuery.fit_type(new.data_type));
+            let (old, new) =
+                (Column { data_type: &old_type, ..old }, Column { data_type: &new_type, ..new });
+            let is_same = old_type == new_type && kind(old) == kind(new);
+            (!is_same && (is_in_array || !can_alter(old, new))).then_some(REWRITE)
+        }
+    }
+}
+
+/// The name of a type without its parameters.
+fn kind(column: Column) -> Option<&'static str> {
+    Some(BigQueryType::for_column(column)?.name)
+}
+
+/// Whether `ALTER COLUMN` makes this widening.
+fn can_alter(old: Column, new: Column) -> bool {
+    if let (DataType::String(old), DataType::String(new)) = (old.data_type, new.data_type) {
+        return old.collation == new.collation;
+    }
+    matches!(
+        (kind(old), kind(new)),
+        (Some("BYTES"), Some("BYTES"))
+            | (Some("INTEGER" | "NUMERIC"), Some("NUMERIC" | "BIGNUMERIC" | "FLOAT"))
+            | (Some("BIGNUMERIC"), Some("BIGNUMERIC"))
+    )
+}

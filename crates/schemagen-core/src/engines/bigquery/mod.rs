@@ -1,0 +1,95 @@
+//! BigQuery's tables and its load jobs for JSON, as its documentation has them.
+
+mod changes;
+mod files;
+mod fit;
+mod names;
+mod paths;
+mod twins;
+mod values;
+
+use super::{Alteration, Column, EngineRules, Fitted, Layout, Misfit};
+use crate::grammar::sql::BigQueryType;
+use crate::values::Literal;
+use crate::{DataType, Loss, Path, Schema};
+
+/// A field's attributes that the model keeps as metadata, under the same names.
+pub(crate) const ATTRIBUTES: [&str; 7] = [
+    ROUNDING_MODE,
+    DEFAULT,
+    "policyTags",
+    "dataPolicies",
+    "dataPolicyList",
+    "dataGovernanceTagsInfo",
+    "generatedColumn",
+];
+pub(crate) const ROUNDING_MODE: &str = "roundingMode";
+pub(crate) const DEFAULT: &str = "defaultValueExpression";
+/// The one collation that BigQuery has.
+pub(crate) const CASE_INSENSITIVE: &str = "und:ci";
+
+pub(super) struct BigQuery;
+
+impl EngineRules for BigQuery {
+    fn name(&self) -> &'static str {
+        "bigquery"
+    }
+
+    fn title(&self) -> &'static str {
+        "BigQuery"
+    }
+
+    fn ignores_case(&self) -> bool {
+        true
+    }
+
+    fn broken_name_rule(&self, name: &str) -> Option<String> {
+        names::broken_rule(name)
+    }
+
+    fn fit(&self, schema: &Schema) -> Fitted {
+        fit::fit(schema)
+    }
+
+    fn fit_type(&self, data_type: &DataType) -> DataType {
+        if data_type.is_nested() { data_type.clone() } else { fit::fit_scalar(data_type) }
+    }
+
+    fn declared_path(&self, declared: &Schema, fitted_path: &Path) -> Path {
+        paths::declared_path(declared, fitted_path)
+    }
+
+    fn type_name(&self, column: Column) -> String {
+        match (BigQueryType::for_column(column), column.data_type) {
+            (Some(name), DataType::String(text)) if text.collation.is_some() => {
+                format!("{name} COLLATE '{CASE_INSENSITIVE}'")
+            }
+            (Some(name), _) => name.to_string(),
+            (None, other) => other.to_string(),
+        }
+    }
+
+    fn has_null_arrays(&self) -> bool {
+        false
+    }
+
+    fn exports_quoted_numbers(&self) -> bool {
+        true
+    }
+
+    fn judge(&self, column: &DataType, value: Literal) -> Option<Misfit> {
+        values::judge(column, value)
+    }
+
+    fn reads(&self, new: &DataType, old: &DataType) -> bool {
+        changes::reads_json(&self.fit_type(new), &self.fit_type(old))
+    }
+
+    fn needs(&self, layout: &Layout) -> Vec<Loss> {
+        files::needs(layout)
+    }
+
+    fn obstacle(&self, change: Alteration) -> Option<&'static str> {
+        changes::obstacle(change)
+    }
+}

@@ -1,0 +1,175 @@
+//! Turns any schema into one that a `StructType` can have.
+
+use serde_json::Value;
+
+use super::readable::report_unreadable;
+use super::{COLLATIONS, COMMENT};
+use crate::grammar::marker::{SQL_TYPE, mark, unbounded};
+use crate::lattice::join_or_json;
+use crate::{
+    DataType, Decimal, Engine, Field, Interval, IntervalField, Length, Loss, LossKind, MICROS,
+    Rows, Schema, Trail,
+};
+
+/// Whether the format has metadata in which to keep a type that Spark lacks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Markers {
+    Written,
+    #[cfg_attr(
+        not(feature = "text"),
+        allow(dead_code, reason = "only those formats lack metadata")
+    )]
+    Dropped,
+}
+
+/// The schema as Spark would have it: every type is one of Spark's. What that cost is added to
+/// the result's losses.
+pub(super) fn fit(schema: &Schema, markers: Markers) -> Schema {
+    let mut fitted = schema.with_fields(schema.fields.clone());
+    let mut losses = schema.losses_for(Engine::Spark);
+    if let Some(observed) = &mut fitted.observed {
+        add_partitions(&mut fitted.fields, std::mem::take(&mut observed.partitions));
+    }
+    fitted.allow_unstated_nulls();
+    fitted.rewrite(|trail, field| fit_field(field, trail, schema, markers, &mut losses));
+    report_unreadable(&fitted, &mut losses);
+    fitted.with_losses(losses)
+}
+
+/// For a format that has no metadata to keep a type in.
+#[cfg(feature = "text")]
+pub(crate) fn fit_unmarked(schema: &Schema) -> Schema {
+    fit(schema, Markers::Dropped)
+}
+
+/// Also leaves only the metadata and collations that Spark loads from JSON.
+pub(crate) fn fit_for_json(schema: &Schema) -> Schema {
+    let mut fitted = fit(schema, Markers::Written);
+    let mut losses = std::mem::take(&mut fitted.losses);
+    fitted.rewrite(|trail, field| {
+        fit_metadata(field, trail, &mut losses);
+        field.rewrite_types(trail, |trail, data_type| {
+            if let DataType::String(text) = data_type
+                && text.length != Length::Any
+                && let Some(collation) = text.collation.take()
+            {
+                let what = format!("the collation {collation} is dropped");
+                let why = "Spark loads no collated char or varchar from JSON";
+                losses.push(Loss::new(LossKind::Attribute, trail, what, why));
+            }
+        });
+    });
+    fitted.with_losses(losses)
+}
+
+/// A key that the rows have too stays where it is, with a type that reads both.
+fn add_partitions(fields: &mut Vec<Field>, partitions: Vec<Field>) {
+    for partition in partitions {
+        match fields.iter_mut().find(|field| field.name.eq_ignore_ascii_case(&partition.name)) {
+            Some(field) => {
+                field.data_type = join_or_json(&[&field.data_type, &partition.data_type])
+            }
+            None if partition.data_type == DataType::Null => {
+                fields.push(Field::new(partition.name, DataType::STRING))
+            }
+            None => fields.push(partition),
+        }
+    }
+}
+
+/// What Spark gets in place of a type that it lacks, or that only its own schemas may have.
+pub(crate) fn stand_in(data_type: &DataType) -> Option<DataType> {
+    Some(match data_type {
+        DataType::UInt8 => DataType::Int16,
+        DataType::UInt16 => DataType::Int32,
+        DataType::UInt32 => DataType::Int64,
+        DataType::UInt64 => DataType::decimal(20, 0),
+        DataType::Float16 => DataType::Float32,
+        DataType::Decimal(decimal) if decimal.precision > Decimal::SPARK_DIGITS => DataType::STRING,
+        DataType::String(text) if !matches!(text.length, Length::AtMost(_)) => return None,
+        DataType::String(_) | DataType::Binary(_) => return unbounded(data_type),
+        DataType::Time(_)
+        | DataType::Json
+        | DataType::Geography
+        | DataType::Interval(Interval::Mixed(_)) => DataType::STRING,
+        DataType::SparkTime(10..) => DataType::STRING,
+        DataType::Timestamp { zone: Some(_), .. } if *data_type != DataType::timestamp(MICROS) => {
+            DataType::timestamp(MICROS)
+        }
+        DataType::Timestamp { zone: None, precision } if *precision != MICROS => DataType::DATETIME,
+        DataType::Duration(_) => {
+            DataType::Interval(Interval::Between(IntervalField::Day, IntervalField::Second))
+        }
+        DataType::Range(bound) => {
+            DataType::range_as_struct(&stand_in(bound).unwrap_or_else(|| (**bound).clone()))
+        }
+        _ => return None,
+    })
+}
+
+fn fit_field(
+    field: &mut Field,
+    trail: &Trail,
+    schema: &Schema,
+    markers: Markers,
+    losses: &mut Vec<Loss>,
+) {
+    if markers == Markers::Dropped {
+        field.metadata.remove(SQL_TYPE);
+    }
+    // Inferred JSON is just a value of no one type, which a plain string reads.
+    let is_plain =
+        |data_type: &DataType| schema.rows == Rows::Inferred && *data_type == DataType::Json;
+    let innermost = field.data_type.innermost();
+    let needs_marker = stand_in(innermost).is_some() && !is_plain(innermost);
+    let is_marked = markers == Markers::Written && needs_marker && mark(field, stand_in);
+    let is_sparks_own = schema.engine == Some(Engine::Spark);
+
+    field.rewrite_types(trail, |trail, data_type| {
+        if is_sparks_own && matches!(data_type, DataType::Timestamp { precision: 7..=9, .. }) {
+            return;
+        }
+        if let Some(fitted) = stand_in(data_type) {
+            if !is_plain(data_type) {
+                let is_carried = is_marked && !trail.is_in_key();
+                losses.extend(Loss::of_stand_in(trail, data_type, &fitted, is_carried, "Spark"));
+                losses.extend(Loss::of_zone(trail, data_type, "Spark"));
+            }
+            *data_type = fitted;
+        }
+    });
+}
+
+fn fit_metadata(field: &mut Field, trail: &Trail, losses: &mut Vec<Loss>) {
+    let is_taken = |key: &str| key == COLLATIONS || key == COMMENT && field.description.is_some();
+    field.metadata.retain(|key, value| {
+        if is_taken(key) {
+            losses.push(Loss::of_metadata(trail, key, "Spark has its own use for that key"));
+        } else if !is_loadable(value) {
+            *value = value.to_string().into();
+            let why = "Spark's metadata holds only 64-bit numbers and flat lists of one type";
+            losses.push(Loss::new(
+                LossKind::Attribute,
+                trail,
+                format!("`{key}` is written as JSON text"),
+                why,
+            ));
+        }
+        !is_taken(key)
+    });
+}
+
+fn is_loadable(value: &Value) -> bool {
+    let sort = |item: &Value| (std::mem::discriminant(item), item.is_f64());
+    match value {
+        Value::Number(number) => number.is_i64() || number.is_f64(),
+        Value::Array(items) => items.iter().all(|item| {
+            sort(item) == sort(&items[0])
+                && !item.is_null()
+                && !item.is_array()
+                && is_loadable(item)
+        }),
+        Value::Object(members) => members.values().all(is_loadable),
+        _ => true,
+    }
+}

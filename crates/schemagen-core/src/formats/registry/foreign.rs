@@ -1,0 +1,147 @@
+//! Files that are known by sight but not read, so that each is refused by its name and never
+//! taken for the nearest thing.
+
+use serde_json::Value;
+
+use super::SchemaText;
+use crate::{Error, Result};
+
+const AVRO_PRIMITIVES: [&str; 8] =
+    ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
+
+/// What the first bytes of a binary file show it to be, and what to do about it.
+#[cfg(feature = "files")]
+pub(super) fn binary(start: &[u8]) -> Option<&'static str> {
+    // No text has the NUL that follows a tar file's mark, or stands in its header.
+    let is_tar = start.get(257..262) == Some(b"ustar") && start.contains(&0);
+    Some(match start {
+        _ if is_tar => "this is a tar archive; unpack it first",
+        [b'P', b'K', 3, 4, ..] => "this is a zip archive; unpack it first",
+        [b'7', b'z', 0xbc, 0xaf, ..] => "this is a 7z archive; unpack it first",
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            "this is compressed with xz; gzip, zstd and bzip2 are read"
+        }
+        [0x04, 0x22, 0x4d, 0x18, ..] => {
+            "this is compressed with LZ4; gzip, zstd and bzip2 are read"
+        }
+        [b'O', b'b', b'j', 1, ..] => "this is an Avro file, which schemagen does not read",
+        [b'O', b'R', b'C', next, ..] if !next.is_ascii_graphic() && *next != b' ' => {
+            "this is an ORC file, which schemagen does not read"
+        }
+        // These two come here only if their format is not built.
+        [b'P', b'A', b'R', b'1', 0x15, ..] => {
+            "this is Parquet, which needs schemagen's `parquet` feature"
+        }
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => {
+            "this is Arrow, which needs schemagen's `arrow` feature"
+        }
+        _ => return None,
+    })
+}
+
+/// Refuses the JSON of another schema language. One that could as well be a field list is let
+/// through only if the user has named a format.
+pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
+    let Some(root) = text.json_root() else { return Ok(()) };
+    let fields = text.json_fields();
+    let language = if is_avro(root) {
+        "an Avro schema"
+    } else if is_iceberg(root, fields) {
+        "an Iceberg schema"
+    } else if is_json_schema(root) {
+        "a JSON Schema"
+    } else if fields
+        .iter()
+        .any(|field| field["field"].is_string() && field["optional"].is_boolean())
+    {
+        "a Kafka Connect schema"
+    } else if !is_named && root.is_array() && !fields.is_empty() && fields.iter().all(could_be_avro)
+    {
+        let error =
+            Error::schema("this may be a list of Avro records, which schemagen does not read");
+        return Err(error.with_hint("if it is a BigQuery schema, add --from bigquery"));
+    } else {
+        return Ok(());
+    };
+    Err(Error::schema(format!("this is {language}, which schemagen does not read")))
+}
+
+fn is_avro(node: &Value) -> bool {
+    match (node, node["type"].as_str()) {
+        (Value::Array(definitions), _) => definitions
+            .iter()
+            .any(|one| is_avro(one) && has_avro_key(one) || one["symbols"].is_array()),
+        (_, Some("record" | "error")) => {
+            node["fields"]
+                .as_array()
+                .is_some_and(|fields| fields.iter().all(|field| field.get("mode").is_none()))
+                && node["name"].is_string()
+                && node.get("mode").is_none()
+        }
+        (_, Some("enum")) => node["symbols"].is_array(),
+        (_, Some("fixed")) => node["size"].is_number(),
+        // A protocol, and a registry's answer.
+        _ => {
+            node["protocol"].is_string() && node["types"].is_array()
+                || node["schema"]["type"] == "record" && is_avro(&node["schema"])
+        }
+    }
+}
+
+/// Whether a record has anything that only Avro does.
+fn has_avro_key(record: &Value) -> bool {
+    let is_avros = |node: &Value| {
+        ["namespace", "doc", "aliases"].iter().any(|key| node.get(key).is_some())
+            || !node["type"].is_string()
+            || node["type"] == "long"
+    };
+    is_avros(record)
+        || record["fields"].as_array().is_some_and(|fields| fields.iter().any(is_avros))
+}
+
+fn could_be_avro(record: &Value) -> bool {
+    let is_primitive =
+        |field: &Value| field["type"].as_str().is_some_and(|name| AVRO_PRIMITIVES.contains(&name));
+    is_avro(record)
+        && record["fields"].as_array().is_some_and(|fields| fields.iter().all(is_primitive))
+}
+
+fn is_iceberg(root: &Value, fields: &[Value]) -> bool {
+    root.get("format-version").is_some()
+        || fields.iter().any(|field| field["id"].is_number() && field["required"].is_boolean())
+}
+
+fn is_json_schema(root: &Value) -> bool {
+    let has = |key| root.get(key).is_some();
+    root["$schema"].as_str().is_some_and(|uri| uri.contains("json-schema.org"))
+        || ["$defs", "$ref", "allOf", "anyOf", "oneOf", "openapi", "swagger"].into_iter().any(has)
+        || root["properties"].is_object()
+            && (root["type"] == "object"
+                || root["type"].is_array()
+                || !has("type") && (has("title") || has("required")))
+        || root["type"] == "array" && root["items"].is_object()
+}
+
+/// The refusal for a text whose first lines have equally many cells, under a header of bare names.
+pub(super) fn csv(text: &str) -> Option<Error> {
+    let mut lines =
+        text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
+    let (header, row) = (lines.next()?.trim(), lines.next()?);
+    let is_separated_by = |separator: char| {
+        let cells = |line: &str| {
+            line.split('"').step_by(2).map(|bare| bare.matches(separator).count()).sum::<usize>()
+        };
+        let is_name =
+            |cell: &str| !cell.trim().is_empty() && !cell.contains(['{', '[', '(', '<', ':', '`']);
+        // Each column of DDL has two words or more.
+        let is_not_ddl = header.split(separator).any(|cell| !cell.trim().contains(' '));
+        cells(header) > 0
+            && cells(header) == cells(row)
+            && header.split(separator).all(is_name)
+            && is_not_ddl
+    };
+    let is_csv = [',', ';', '\t'].into_iter().any(is_separated_by);
+    is_csv.then(|| {
+        Error::schema("this looks like CSV; schemagen reads schemas and JSON data, but no CSV")
+    })
+}

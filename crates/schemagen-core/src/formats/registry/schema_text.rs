@@ -1,0 +1,40 @@
+//! The text of a schema file, which every format may look at.
+
+use std::cell::OnceCell;
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::grammar::document::Document;
+
+pub(crate) struct SchemaText<'a> {
+    pub text: &'a str,
+    /// Parsed once, for all who ask.
+    json: OnceCell<Result<Document<'a>>>,
+}
+
+impl<'a> SchemaText<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, json: OnceCell::new() }
+    }
+
+    pub fn opens_like_json(&self) -> bool {
+        self.text.trim_start().starts_with(['{', '['])
+    }
+
+    pub fn json(&self) -> Result<&Document<'a>> {
+        self.json.get_or_init(|| Document::json(self.text)).as_ref().map_err(Clone::clone)
+    }
+
+    /// The value, if this is valid JSON.
+    pub fn json_root(&self) -> Option<&Value> {
+        if self.opens_like_json() { Some(&self.json().ok()?.root) } else { None }
+    }
+
+    /// The list of fields, if this is JSON in one of the wrappers that several formats share.
+    pub fn json_fields(&self) -> &[Value] {
+        let Some(root) = self.json_root() else { return &[] };
+        let places = [root, &root["fields"], &root["schema"]["fields"]];
+        places.into_iter().find_map(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+}

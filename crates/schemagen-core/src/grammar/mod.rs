@@ -1,0 +1,14 @@
+//! What several formats have in common. No format imports another; they meet here.
+
+#[cfg(feature = "arrow")]
+pub mod arrow;
+pub mod document;
+pub mod json_out;
+pub mod marker;
+mod seek;
+#[cfg(feature = "codegen")]
+pub mod source_code;
+pub mod sql;
+pub mod struct_type;
+#[cfg(feature = "yaml")]
+mod yaml;

@@ -1,0 +1,91 @@
+//! The fields of a table, and the facts about them that a writer needs.
+
+mod rows;
+mod walk;
+
+pub use rows::{Observations, Rows};
+
+use crate::{DataType, Engine, Field, Loss};
+
+/// The fields of a table, and the facts that decide how they are written.
+///
+/// Equal schemas write the same bytes. To ask only whether two have the same columns, compare
+/// their `fields`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The columns, in order.
+    pub fields: Vec<Field>,
+    /// The engine whose table this is. Its rules apply unless the user names another.
+    pub engine: Option<Engine>,
+    /// Whether the rows exist already.
+    pub rows: Rows,
+    /// What a scan saw, if the rows were scanned.
+    pub observed: Option<Observations>,
+    /// What was lost on the way into this schema. Every writer passes it on.
+    pub losses: Vec<Loss>,
+    /// Losses that only the writers for one engine pass on.
+    pub engine_losses: Vec<(Engine, Loss)>,
+}
+
+impl Schema {
+    /// A schema of no particular engine, for rows that are yet to be made.
+    pub fn new(fields: Vec<Field>) -> Self {
+        Self { fields, ..Self::default() }
+    }
+
+    /// The same schema, as a table of `engine`.
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// The same schema, for such rows.
+    pub fn with_rows(self, rows: Rows) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// The same schema with these losses.
+    pub fn with_losses(self, losses: Vec<Loss>) -> Self {
+        Self { losses, ..self }
+    }
+
+    /// The same facts about other fields, with nothing lost yet.
+    pub fn with_fields(&self, fields: Vec<Field>) -> Self {
+        let (engine, rows, observed) = (self.engine, self.rows, self.observed.clone());
+        Self { fields, engine, rows, observed, ..Self::default() }
+    }
+
+    /// The engine that was named, or else the schema's own, or else the default one.
+    pub fn engine_or_own(&self, named: Option<Engine>) -> Engine {
+        named.or(self.engine).unwrap_or_default()
+    }
+
+    /// All that a writer for `engine` has to pass on.
+    pub fn losses_for(&self, engine: Engine) -> Vec<Loss> {
+        let its_own = self.engine_losses.iter().filter(|(meant, _)| *meant == engine);
+        self.losses.iter().chain(its_own.map(|(_, loss)| loss)).cloned().collect()
+    }
+
+    /// Whether a list that is never null only means that the schema's engine stores a null or
+    /// missing one as empty.
+    pub(crate) fn hides_null_lists(&self) -> bool {
+        self.engine.is_some_and(|engine| !engine.rules().has_null_arrays())
+    }
+
+    /// Lets lists and maps be null and hold nulls where the schema could not have said so. Spark's
+    /// BigQuery connector and its inference do the same.
+    pub(crate) fn allow_unstated_nulls(&mut self) {
+        let hides_null_lists = self.hides_null_lists();
+        if !hides_null_lists && self.rows != Rows::Inferred {
+            return;
+        }
+        self.rewrite(|trail, field| {
+            field.nullable |= hides_null_lists && matches!(field.data_type, DataType::List(_));
+            field.rewrite_types(trail, |_, data_type| {
+                if let DataType::List(inner) | DataType::Map(_, inner) = data_type {
+                    inner.nullable = true;
+                }
+            });
+        });
+    }
+}

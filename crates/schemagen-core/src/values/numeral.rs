@@ -1,0 +1,189 @@
+//! The digits of a number, without rounding it.
+
+use crate::Decimal;
+use crate::lattice::Numbers;
+
+/// The words that Spark takes for a number.
+pub const NON_FINITE: [&[u8]; 6] =
+    [b"NaN", b"Infinity", b"+Infinity", b"-Infinity", b"+INF", b"-INF"];
+/// Significant digits that a double is taken to hold: as many as printing one can give.
+pub const DOUBLE_DIGITS: u8 = 17;
+/// An integer of this many digits is below 2^53.
+pub const SAFE_INTEGER_DIGITS: u8 = 15;
+
+/// The digits of the largest long.
+pub const LONG_DIGITS: u8 = 19;
+
+/// A finite number, as Java's `BigDecimal` reads it.
+#[derive(Debug, Clone, Copy)]
+pub struct Numeral<'a> {
+    text: &'a str,
+    /// It is written with no point and no exponent.
+    pub is_integer: bool,
+    /// From the first digit that is not zero to the last.
+    significant: i64,
+    /// The zeros written after those.
+    trailing_zeros: i64,
+    /// The places that the last written digit is after the point.
+    written_scale: i64,
+}
+
+impl<'a> Numeral<'a> {
+    /// Reads a whole text.
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let unsigned =
+            bytes.strip_prefix(b"-").or_else(|| bytes.strip_prefix(b"+")).unwrap_or(bytes);
+        let (mut digits, mut leading, mut trailing, mut point, mut exponent) =
+            (0, 0, 0, None, None);
+        for (at, byte) in unsigned.iter().enumerate() {
+            match byte {
+                b'0' if leading == digits => (leading, digits) = (leading + 1, digits + 1),
+                b'0' => (trailing, digits) = (trailing + 1, digits + 1),
+                b'1'..=b'9' => (trailing, digits) = (0, digits + 1),
+                b'.' if point.is_none() => point = Some(digits),
+                b'e' | b'E' => {
+                    exponent = Some(parse_exponent(&unsigned[at + 1..])?);
+                    break;
+                }
+                _ => return None,
+            }
+        }
+        (digits > 0).then_some(Self {
+            text: str::from_utf8(bytes).ok()?,
+            is_integer: point.is_none() && exponent.is_none(),
+            significant: digits - leading - trailing,
+            trailing_zeros: trailing,
+            written_scale: digits - point.unwrap_or(digits) - exponent.unwrap_or(0),
+        })
+    }
+
+    /// The places before the point of the first digit; negative for a small fraction.
+    fn magnitude(self) -> i64 {
+        if self.significant == 0 {
+            0
+        } else {
+            self.significant + self.trailing_zeros - self.written_scale
+        }
+    }
+
+    /// The digits that the value needs before the point.
+    pub fn whole(self) -> u16 {
+        clamp(self.magnitude())
+    }
+
+    /// The digits that the value needs after the point.
+    pub fn scale(self) -> u16 {
+        clamp(self.significant - self.magnitude())
+    }
+
+    /// The set of just this number. Only one that is written as an integer counts as one.
+    pub fn numbers(self) -> Numbers {
+        let scale = self.scale().max(u16::from(!self.is_integer));
+        Numbers {
+            range: self.to_integer().map(|value| (value, value)),
+            digits: Some(Decimal { precision: (self.whole() + scale).max(1), scale }),
+            float_bits: self.fits_double().then_some(64),
+            prefers_decimal: false,
+        }
+    }
+
+    /// `BigDecimal`'s precision and scale, which count the zeros as written.
+    pub fn as_written(self) -> (i64, i64) {
+        ((self.significant + self.trailing_zeros).max(1), self.written_scale)
+    }
+
+    /// Its value, if it is written as an integer of up to 128 bits.
+    pub fn to_integer(self) -> Option<i128> {
+        self.text.parse().ok()
+    }
+
+    /// Whether it is `-0`, in any spelling.
+    pub fn is_negative_zero(self) -> bool {
+        self.significant == 0 && self.text.starts_with('-')
+    }
+
+    fn is_past_2_53(self) -> bool {
+        self.is_integer
+            && self.whole() > SAFE_INTEGER_DIGITS.into()
+            && self.to_integer().is_none_or(|value| value.unsigned_abs() > 1 << 53)
+    }
+
+    /// Whether the nearest float of type `F` is infinite.
+    pub fn overflows<F: std::str::FromStr + Into<f64>>(self) -> bool {
+        self.text.parse::<F>().is_ok_and(|value| value.into().is_infinite())
+    }
+
+    /// The rule for doubles, which inference and checking share.
+    pub fn fits_double(self) -> bool {
+        if self.is_integer {
+            !self.is_past_2_53()
+        } else {
+            self.significant <= DOUBLE_DIGITS.into()
+                && (self.magnitude().abs() < 300 || self.survives::<f64>())
+        }
+    }
+
+    /// Like `fits_double`, but it also lets pass a large integer that a double happens to hold.
+    pub fn is_rounded_by_double(self) -> bool {
+        !(self.fits_double() || self.is_integer && self.is_held_by::<f64>())
+    }
+
+    /// Whether a 32-bit float rounds it. What a double would round counts too, so that a column
+    /// of floats can always become one of doubles.
+    pub fn is_rounded_by_float(self) -> bool {
+        !self.is_held_by::<f32>() || self.is_rounded_by_double()
+    }
+
+    /// Whether the nearest float of type `F` is this number exactly, or prints as it.
+    fn is_held_by<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        self.survives::<F>()
+            || self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:.60e}")))
+    }
+
+    /// The nearest double.
+    pub fn to_double(self) -> f64 {
+        self.text.parse().unwrap_or(f64::NAN)
+    }
+
+    /// Whether the nearest float of type `F` prints as this same number.
+    fn survives<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:e}")))
+    }
+
+    fn equals(self, printed: &str) -> bool {
+        Numeral::parse(printed.as_bytes()).is_some_and(|other| {
+            other.magnitude() == self.magnitude() && other.digits().eq(self.digits())
+        })
+    }
+
+    fn digits(self) -> impl Iterator<Item = u8> {
+        self.text
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .skip_while(|digit| *digit == b'0')
+            .take(self.significant as usize)
+    }
+
+    /// Whether it needs more whole digits than `decimal` has, once rounded half up to its scale.
+    pub fn overflows_decimal(self, decimal: Decimal) -> bool {
+        let kept = usize::from(decimal.precision);
+        let rounds_up = || {
+            self.digits().take(kept).all(|digit| digit == b'9')
+                && self.digits().nth(kept) >= Some(b'5')
+        };
+        self.magnitude() > decimal.whole_digits().into()
+            || self.magnitude() == i64::from(decimal.whole_digits()) && rounds_up()
+    }
+}
+
+fn parse_exponent(text: &[u8]) -> Option<i64> {
+    let digits = text.strip_prefix(b"-").or_else(|| text.strip_prefix(b"+")).unwrap_or(text);
+    let value = digits.iter().try_fold(0, |value: i64, byte| {
+        byte.is_ascii_digit().then(|| (value * 10 + i64::from(byte - b'0')).min(1 << 40))
+    })?;
+    (!digits.is_empty()).then_some(if text[0] == b'-' { -value } else { value })
+}
+
+fn clamp(digits: i64) -> u16 {
+    digits.clamp(0, 9999) as u16
+}
