@@ -16,6 +16,7 @@ mod limits;
 mod recorded;
 mod round_trip;
 mod scanner;
+mod stored;
 mod type_table;
 
 use schemagen::scan::{Infer, Input};
