@@ -13,11 +13,6 @@ DERIVES = {
         f'schemagen-rs = {{ path = "{ROOT}/crates/schemagen", features = ["derive"] }}',
         "schemagen::SparkSchema",
     ),
-    "with `SparkSchema`, no default features": (
-        f'schemagen-rs = {{ path = "{ROOT}/crates/schemagen", features = ["derive"], '
-        "default-features = false }",
-        "schemagen::SparkSchema",
-    ),
     "with schemars' `JsonSchema`": ('schemars = "1"', "schemars::JsonSchema"),
 }
 BUILDERS = {"with the builder": "true", "with the builder, no default features": "false"}

@@ -74,25 +74,19 @@ pub struct Source<'a> {
     pub(super) name: String,
     pub(super) origin: Origin<'a>,
     pub(super) relative: PathBuf,
-    /// `None` unless it is a regular file.
-    pub(super) size: Option<u64>,
+    pub(super) is_regular_file: bool,
 }
 
 impl<'a> Source<'a> {
     /// An input taken as one file or stream, whatever its name looks like.
     pub fn single(input: Input<'a>) -> Self {
         let Input { name, origin } = input;
-        let (file_name, size) = match &origin {
-            Origin::Path(path) => {
-                let file = path.metadata().ok().filter(|file| file.is_file());
-                (path.file_name(), file.map(|file| file.len()))
-            }
-            Origin::Lines(path, range) => {
-                (path.file_name(), Some(range.end.saturating_sub(range.start)))
-            }
-            Origin::StandardInput | Origin::Stream(_) => (None, None),
+        let path = match &origin {
+            Origin::Path(path) | Origin::Lines(path, _) => Some(path.as_path()),
+            Origin::StandardInput | Origin::Stream(_) => None,
         };
-        Self { name, relative: file_name.unwrap_or_default().into(), origin, size }
+        let relative = path.and_then(Path::file_name).unwrap_or_default().into();
+        Self { name, relative, is_regular_file: path.is_some_and(Path::is_file), origin }
     }
 
     /// What messages call it.
@@ -105,9 +99,18 @@ impl<'a> Source<'a> {
         &self.relative
     }
 
+    /// Whether it is a file, and no stream, pipe or device.
+    pub fn is_regular_file(&self) -> bool {
+        self.is_regular_file
+    }
+
     /// The bytes as they are stored, if it is a regular file.
     pub fn size(&self) -> Option<u64> {
-        self.size
+        match &self.origin {
+            Origin::Path(path) if self.is_regular_file => Some(path.metadata().ok()?.len()),
+            Origin::Lines(_, range) => Some(range.end.saturating_sub(range.start)),
+            _ => None,
+        }
     }
 
     /// If this is some lines of a file, the bytes in which they start.

@@ -130,8 +130,7 @@ impl<'a> Listing<'a> {
             } else if path.is_dir() {
                 self.add_folder(&path)?;
             } else {
-                let name = path.file_name().unwrap_or_default().into();
-                self.add_file(path, name)?;
+                self.add_matched_file(path)?;
             }
         }
         if !has_match {
@@ -153,7 +152,8 @@ impl<'a> Listing<'a> {
                     continue;
                 }
             };
-            let (is_folder, is_link) = (entry.file_type().is_dir(), entry.path_is_symlink());
+            let (file_type, is_link) = (entry.file_type(), entry.path_is_symlink());
+            let is_folder = file_type.is_dir();
             let path = entry.into_path();
             if self.is_hidden(&path) {
                 if is_folder {
@@ -162,7 +162,7 @@ impl<'a> Listing<'a> {
                 self.skip(path);
             } else if !is_folder {
                 let relative = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-                self.add_file(path, relative)?;
+                self.add_file(path, relative, file_type.is_file());
             } else if self.is_output_folder(&path) {
                 entries.skip_current_dir();
             } else if is_link {
@@ -190,21 +190,32 @@ impl<'a> Listing<'a> {
         Err(error.in_file(path.display()))
     }
 
-    fn add_file(&mut self, path: PathBuf, relative: PathBuf) -> Result<()> {
-        if !(self.selection.takes_file)(&path) {
-            self.skip(path);
-            return Ok(());
-        }
-        let name = path.display().to_string();
-        let metadata = path.metadata().map_err(|error| Error::from(error).in_file(&name))?;
-        // To open a pipe or a device could block for good.
-        if !metadata.is_file() {
-            self.skip(path);
-            return Ok(());
-        }
-        let size = Some(metadata.len());
-        self.sources.push(Source { name, origin: Origin::Path(path), relative, size });
+    fn add_matched_file(&mut self, path: PathBuf) -> Result<()> {
+        let is_regular_file = match path.metadata() {
+            Ok(metadata) => metadata.is_file(),
+            Err(error) if (self.selection.takes_file)(&path) => {
+                return Err(Error::from(error).in_file(path.display()));
+            }
+            Err(_) => false,
+        };
+        let name = path.file_name().unwrap_or_default().into();
+        self.add_file(path, name, is_regular_file);
         Ok(())
+    }
+
+    fn add_file(&mut self, path: PathBuf, relative: PathBuf, is_regular_file: bool) {
+        // To open a pipe or a device could block for good.
+        if is_regular_file && (self.selection.takes_file)(&path) {
+            let name = path.display().to_string();
+            self.sources.push(Source {
+                name,
+                origin: Origin::Path(path),
+                relative,
+                is_regular_file,
+            });
+        } else {
+            self.skip(path);
+        }
     }
 
     /// Empty files and Hadoop's checksums hold nothing that could be missed.

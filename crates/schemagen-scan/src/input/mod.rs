@@ -39,5 +39,5 @@ fn layout_by_name(source: &Source) -> Layout {
 
 /// A name with no extension, such as `/dev/fd/3`, is not likely to be the one that is loaded.
 fn is_named_file(source: &Source) -> bool {
-    source.size().is_some() && source.relative().extension().is_some()
+    source.is_regular_file() && source.relative().extension().is_some()
 }
