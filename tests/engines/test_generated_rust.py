@@ -140,12 +140,15 @@ def test_a_build_script_stops_unless_floats_are_read_exactly():
     folder = crate("exact_floats", [], ECHO_POINT)
     (folder / "build.rs").write_text(BUILD_SCRIPT)
     (folder / "point.ddl").write_text("x DOUBLE NOT NULL")
-    manifest = (folder / "Cargo.toml").read_text() + f"""
+    manifest = (
+        (folder / "Cargo.toml").read_text()
+        + f"""
 serde = {{ version = "1", features = ["derive"] }}
 serde_json = {{ version = "1", features = [FEATURES] }}
 [build-dependencies]
 schemagen-codegen = {{ path = "{ROOT}/crates/schemagen-codegen", default-features = false }}
 """
+    )
     (folder / "Cargo.toml").write_text(manifest.replace("FEATURES", '"float_roundtrip"'))
     assert cargo(folder, "run") == "-122.41941550000001"
     (folder / "Cargo.toml").write_text(manifest.replace("FEATURES", ""))

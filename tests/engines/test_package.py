@@ -111,6 +111,14 @@ def test_a_pickle_of_format_1_opens():
     assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
 
 
+def test_a_pickle_of_format_2_opens():
+    schema = pickle.loads(Path(__file__).with_name("format_2.pickle").read_bytes())
+    assert schema.write("spark-ddl").startswith("id TINYINT NOT NULL,s STRUCT<A: BIGINT NOT NULL")
+    assert [loss.kind for loss in schema.losses("spark")] == ["narrowed", "unreadable"]
+    assert [field.field_type for field in schema.to_bigquery()] == ["INTEGER", "JSON", "JSON"]
+    assert "RawValue" in schema.write("rust")
+
+
 @pytest.mark.parametrize(
     ("origin", "map_in_bigquery", "engine"),
     [

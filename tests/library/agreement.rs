@@ -242,7 +242,7 @@ fn the_types_of_a_merge_do_not_depend_on_its_order() {
         let table = tables.table();
         let inputs = [1, 3, 9].map(|divisor| in_any_format(tables.changed(&table), seed / divisor));
         let [Some(a), Some(b), Some(c)] = &inputs else { continue };
-        let engine = Engine::ALL.get(seed as usize / 27 % 4).copied();
+        let engine = Engine::ALL.get(seed as usize / 27 % (Engine::ALL.len() + 1)).copied();
         let [first, others @ ..] =
             [[a, b, c], [c, b, a], [b, c, a]].map(|order| merged(&order, engine).ok().map(types));
         for other in others {

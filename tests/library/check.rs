@@ -167,8 +167,36 @@ fn bigquery_refuses_milliseconds_for_a_timestamp() {
 #[test]
 fn a_base_grows_by_the_rules_of_the_engine_that_it_is_for() {
     let base = schemagen::Schema::parse("id:INTEGER", None).ok();
-    for (engine, grown) in [(None, "id: BIGINT"), (Some(Engine::Spark), "id: DECIMAL(19,0)")] {
+    for (engine, grown) in [(None, "id: BIGINT"), (Some(Engine::Spark), "id: DECIMAL(20,0)")] {
         let infer = Infer { base: base.clone(), engine, ..Infer::default() };
         assert_eq!(crate::spelt(&crate::inferred(&infer, r#"{"id":"5"}"#).unwrap()), grown);
     }
+}
+
+#[test]
+fn spark_reads_an_interval_only_with_the_fields_of_its_column() {
+    for (fields, text, is_read) in [
+        ("YEAR TO MONTH", "-1-2", true),
+        ("YEAR TO MONTH", "12", false),
+        ("YEAR TO MONTH", "1-12", false),
+        ("MONTH", "interval -'14' month", true),
+        ("YEAR", "INTERVAL '14' MONTH", false),
+        ("DAY TO SECOND", "1 02:03:04.5", true),
+        ("DAY TO SECOND", "01:30:00", false),
+        ("HOUR TO SECOND", "30:00:00", true),
+        ("HOUR", "1.5", false),
+    ] {
+        let data = format!(r#"{{"a": "{text}"}}"#);
+        let report =
+            Check::default().run(&columns(&format!("a INTERVAL {fields}")), [Input::text(&data)]);
+        assert_eq!(report.unwrap().findings.is_empty(), is_read, "{text} as {fields}");
+    }
+}
+
+#[test]
+fn a_typed_reader_cannot_fill_two_fields_of_one_name() {
+    let check = Check { engine: Some(Engine::Typed), ..Check::default() };
+    let report = check.run(&columns("a INT, a STRING"), [Input::text(r#"{"a": 1}"#)]).unwrap();
+    let problems: Vec<_> = report.findings.iter().map(|finding| finding.problem.name()).collect();
+    assert_eq!(problems, ["schema"]);
 }

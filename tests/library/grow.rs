@@ -156,3 +156,62 @@ fn set_is_a_loss_only_if_the_engine_would_lose_a_value_of_the_data() {
         );
     }
 }
+
+#[test]
+fn a_half_float_keeps_only_what_sixteen_bits_hold() {
+    for value in ["0", "0.1", "-1.25", "2048", "65504", "0.333", "0.0009765625"] {
+        let rows = format!(r#"{{"a": {value}}}"#);
+        assert_eq!(spelt(&grown("a: FLOAT16", Engine::Typed, &rows)), "a: FLOAT16", "{value}");
+    }
+    for value in ["2049", "70000", "1e30", "0.12345", "1e-10"] {
+        let rows = format!(r#"{{"a": {value}}}"#);
+        assert_ne!(spelt(&grown("a: FLOAT16", Engine::Typed, &rows)), "a: FLOAT16", "{value}");
+    }
+}
+
+#[test]
+fn for_bigquery_a_set_reaches_every_spelling_of_a_name() {
+    let overrides = vec!["u.id=DOUBLE".parse().unwrap()];
+    let adjustments = Adjustments { overrides, ..Adjustments::default() };
+    let infer = Infer { engine: Some(Engine::BigQuery), adjustments, ..Infer::default() };
+    let schema = inferred(&infer, r#"{"u": {"id": 1}} {"u": {"Id": 2}} {"U": {"ID": 3}}"#).unwrap();
+    assert_eq!(spelt(&schema), "U: STRUCT<ID: DOUBLE>, u: STRUCT<Id: DOUBLE, id: DOUBLE>");
+    assert_eq!(reported(&schema), [""; 0]);
+}
+
+#[test]
+fn a_base_grows_to_a_type_that_the_table_takes_in_place() {
+    for (base, value, expected) in [
+        ("a BIGINT", "1.005", "a: DECIMAL(23,3)"),
+        ("a BIGINT", r#""12""#, "a: DECIMAL(20,0)"),
+        ("a SMALLINT", "1.5", "a: DOUBLE"),
+    ] {
+        let schema = grown(base, Engine::Spark, &format!(r#"{{"a": {value}}}"#));
+        assert_eq!(spelt(&schema), expected);
+        let changes = schemagen::diff(&Schema::parse(base, None).unwrap(), &schema, None);
+        assert!(!changes.is_breaking(), "{base}");
+    }
+}
+
+#[test]
+fn a_set_beside_a_base_is_a_loss_only_for_rows_that_it_cannot_hold() {
+    for (base, set, rows, is_lossy) in [
+        ("a BIGINT", "a=string", r#"{"a": "N/A"}"#, false),
+        ("a:INTEGER", "a=json", r#"{"a": "N/A"}"#, false),
+        ("a:INTEGER", "a=string", r#"{"a": "N/A"}"#, true),
+        ("a BIGINT", "a=int", r#"{"a": 1}"#, true),
+        ("a INT", "a=bigint", r#"{"a": "N/A"}"#, true),
+        ("a INT", "a=bigint", r#"{"b": 1}"#, false),
+        ("a INT", "b=tinyint", r#"{"b": 1}"#, false),
+        ("a INT", "b=tinyint", r#"{"b": 300}"#, true),
+        ("m MAP<STRING, INT>", "m{}=bigint", r#"{"m": {"k": 1.5}}"#, true),
+    ] {
+        let base = Schema::parse(base, None).unwrap();
+        let (engine, format) = (base.engine, Format::own_of(base.engine));
+        let adjustments =
+            Adjustments { overrides: vec![set.parse().unwrap()], ..Adjustments::default() };
+        let infer = Infer { base: Some(base), engine, adjustments, ..Infer::default() };
+        let written = format.write_text(&inferred(&infer, rows).unwrap()).unwrap();
+        assert_eq!(written.is_lossy(), is_lossy, "{set} {rows}: {:?}", written.losses);
+    }
+}

@@ -238,6 +238,7 @@ impl fmt::Display for Loss {
 
 /// A writer's output, with all that was lost on the way to it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Written<T = String> {
     /// The text or the bytes.
     pub output: T,

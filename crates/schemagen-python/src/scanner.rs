@@ -12,7 +12,7 @@ use crate::OrRaise;
 use crate::model::{Model, adjustments, parse};
 
 #[derive(FromPyObject)]
-enum Data<'py> {
+enum PythonInput<'py> {
     /// A name, and an iterator of `bytes`.
     Stream(String, Bound<'py, PyIterator>),
     /// Paths, each perhaps with a range of bytes whose lines are to be read.
@@ -61,13 +61,18 @@ impl Scanner {
     }
 
     /// The schema, and the table of statistics if it was asked for.
-    fn infer(&self, py: Python, source: Data) -> PyResult<(Model, Option<String>)> {
+    fn infer(&self, py: Python, source: PythonInput) -> PyResult<(Model, Option<String>)> {
         let found = self.run(py, source, |infer, inputs| infer.run(inputs))?;
         Ok((Model(found.schema), found.stats.map(|stats| stats.to_string())))
     }
 
     /// The report as JSON, and the text of each finding.
-    fn check(&self, py: Python, source: Data, model: &Model) -> PyResult<(String, Vec<String>)> {
+    fn check(
+        &self,
+        py: Python,
+        source: PythonInput,
+        model: &Model,
+    ) -> PyResult<(String, Vec<String>)> {
         let report = self.run(py, source, |infer, inputs| {
             Check { scan: infer.scan, engine: infer.engine, adjustments: infer.adjustments }
                 .run(&model.0, inputs)
@@ -79,7 +84,7 @@ impl Scanner {
         Ok((report.to_json().to_string(), texts.collect()))
     }
 
-    fn shape(&self, py: Python, source: Data) -> PyResult<Vec<u8>> {
+    fn shape(&self, py: Python, source: PythonInput) -> PyResult<Vec<u8>> {
         self.run(py, source, |infer, inputs| infer.shape_of(inputs)?.to_message())
     }
 
@@ -102,12 +107,12 @@ impl Scanner {
     fn run<T: Send>(
         &self,
         py: Python,
-        source: Data,
+        source: PythonInput,
         job: impl FnOnce(Infer, Vec<Input<'static>>) -> schemagen::Result<T> + Send,
     ) -> PyResult<T> {
         let mut infer = self.0.clone();
         match source {
-            Data::Files(files) => {
+            PythonInput::Files(files) => {
                 let inputs = files.into_iter().map(|(path, range)| match range {
                     Some((start, end)) => Input::lines_of(path, start..end),
                     None => Input::path(path),
@@ -123,7 +128,7 @@ impl Scanner {
                 signal.get().map_or_else(|| outcome.or_raise(), |error| Err(error.clone_ref(py)))
             }
             // The iterator runs on the caller's thread, which a database cursor may insist on.
-            Data::Stream(name, chunks) => std::thread::scope(|scope| {
+            PythonInput::Stream(name, chunks) => std::thread::scope(|scope| {
                 let (reader, writer) = std::io::pipe()?;
                 let scan = scope.spawn(|| job(infer, vec![Input::reader(name, reader)]));
                 let fed = feed(chunks, writer);

@@ -169,3 +169,63 @@ fn no_class_or_table_is_declared_twice() {
             .contains("would both declare Same")
     );
 }
+
+#[test]
+fn a_folder_as_output_is_held_to_the_same_rules_as_a_file() {
+    let folder = Folder::with(&[("t/t.json", TABLE), ("s/a.ddl", "a INT"), ("d.json", ROW)]);
+    assert_eq!(
+        folder.bash("sg convert s/a.ddl --to arrow -o q/d.arrows && ln -s q/d.arrows link").status,
+        0
+    );
+    for (script, problem) in [
+        ("sg merge t -o t/ --to spark", "is an input"),
+        ("sg merge s -o s/", "the next run would read it"),
+        ("sg infer d.json --base link --to arrow -o q/", "may hold rows"),
+    ] {
+        let outcome = folder.bash(script);
+        assert!(outcome.status == 2 && outcome.stderr.contains(problem), "{script}: {outcome:?}");
+    }
+    assert_eq!(folder.read("t/t.json").unwrap(), TABLE);
+    for script in ["sg infer d.json --base q/d.arrows --to spark -o q/", "sg merge s -o s/out/"] {
+        assert_eq!(folder.bash(script).status, 0, "{script}");
+    }
+}
+
+#[test]
+fn a_table_definition_is_not_replaced_by_its_fields() {
+    let wrapped =
+        format!(r#"{{"timePartitioning": {{"type": "DAY"}}, "schema": {{"fields": {TABLE}}}}}"#);
+    for table in [
+        "CREATE TABLE shop.t (id INT64) CLUSTER BY id",
+        "CREATE TABLE t (id INT) USING delta",
+        &wrapped,
+    ] {
+        let folder = Folder::with(&[("t.txt", table), ("d.json", ROW)]);
+        for line in ["infer d.json --base t.txt -o t.txt", "merge t.txt t.txt -o t.txt"] {
+            let outcome = folder.run(line);
+            assert!(outcome.stderr.contains("a table's name and clauses"), "{line}: {outcome:?}");
+            assert_eq!(folder.read("t.txt").unwrap(), table);
+        }
+    }
+}
+
+#[test]
+fn skipped_data_is_not_overwritten_but_a_skipped_schema_is() {
+    let folder = Folder::with(&[("d/a.json", ROW), ("d/_b.json", ROW), ("d/_old/c.json", ROW)]);
+    for line in ["infer d -o d/_b.json", "infer d/*.json -o d/_b.json", "infer d -o d/_old/c.json"]
+    {
+        assert!(folder.run(line).stderr.contains("holds data"), "{line}");
+    }
+    for _ in 0..2 {
+        assert_eq!(folder.run("infer d -o d/_schema.json").status, 0);
+    }
+}
+
+#[test]
+fn a_schema_in_the_output_folder_is_named_unless_it_is_an_output() {
+    let folder = Folder::with(&[("s/a.ddl", "a INT"), ("s/out/z.ddl", "z INT")]);
+    for _ in 0..2 {
+        let stderr = folder.run("convert s --to spark -o s/out").stderr;
+        assert!(stderr.contains("1 name skipped") && stderr.contains("s/out/z.ddl"), "{stderr}");
+    }
+}

@@ -1,12 +1,15 @@
 //! What changed between two schemas, and whether an engine takes the change in its stride.
 
 use std::collections::{HashMap, HashSet};
+use std::mem::discriminant;
 
 use super::order::longest_rising;
 use super::{Change, ChangeKind, Diff};
-use crate::engines::{Alteration, Column, EngineRules, Fitted};
+use crate::engines::{Alteration, EngineRules, Fitted, TypeInField};
 use crate::grammar::marker::SQL_TYPE;
-use crate::{DataType, Element, Engine, Field, LossKind, Path, Schema, Step, Trail, group_fields};
+use crate::{
+    DataType, Element, Engine, Field, Loss, LossKind, Path, Schema, Step, Trail, group_fields,
+};
 
 /// Compares two schemas of any formats, by the rules of `engine` or else of the old one's own.
 ///
@@ -50,13 +53,13 @@ fn add_rounded_times(changes: &mut Vec<Change>, old: &Schema, new: &Schema, old_
 /// Whatever the engine refuses in the new schema is breaking. What it cannot read is breaking
 /// unless it could not before.
 fn add_refusals(changes: &mut Vec<Change>, old: &Fitted, new: &Fitted) {
-    let unreadable = |table: &'_ Fitted| -> Vec<(Path, String)> {
-        let losses = table.schema.losses.iter().filter(|loss| loss.kind == LossKind::Unreadable);
-        losses.map(|loss| (loss.path.clone(), loss.why.clone())).collect()
-    };
-    let known: HashSet<_> = unreadable(old).into_iter().collect();
-    let mut refusals = unreadable(new);
-    refusals.retain(|refusal| !known.contains(refusal));
+    // Two losses at one path have one cause if they have the same sort of remedy.
+    let cause = |loss: &Loss| (loss.path.clone(), loss.remedy.as_ref().map(discriminant));
+    let known: HashSet<_> = unreadable(old).map(cause).collect();
+    let mut refusals = Vec::new();
+    for loss in unreadable(new).filter(|loss| !known.contains(&cause(loss))) {
+        refusals.push((loss.path.clone(), loss.why.clone()));
+    }
     for error in &new.refusals {
         refusals.push((error.path().cloned().unwrap_or_default(), error.message().to_owned()));
     }
@@ -75,6 +78,10 @@ fn add_refusals(changes: &mut Vec<Change>, old: &Fitted, new: &Fitted) {
     }
 }
 
+fn unreadable(table: &Fitted) -> impl Iterator<Item = &Loss> {
+    table.schema.losses.iter().filter(|loss| loss.kind == LossKind::Unreadable)
+}
+
 struct Differ {
     rules: &'static dyn EngineRules,
     /// The two schemas are not of one engine, so some differences are no changes.
@@ -85,7 +92,7 @@ struct Differ {
 
 /// Where two types are being compared.
 #[derive(Clone, Copy)]
-struct Spot<'a> {
+struct FieldPair<'a> {
     trail: &'a Trail<'a>,
     old_field: &'a Field,
     new_field: &'a Field,
@@ -109,7 +116,7 @@ impl Differ {
                             .to(format!("position {}", position(new_field) + 1));
                         self.changes.push(change.breaking(self.rules.obstacle(Alteration::Move)));
                     }
-                    self.field(Spot { trail, old_field, new_field, is_in_array });
+                    self.field(FieldPair { trail, old_field, new_field, is_in_array });
                 }
                 [(0, removed)] => {
                     let was = self.describe(&removed.data_type, removed);
@@ -140,8 +147,8 @@ impl Differ {
             || !self.rules.has_null_arrays() && matches!(field.data_type, DataType::List(_))
     }
 
-    fn field(&mut self, spot: Spot) {
-        let Spot { trail, old_field: old, new_field: new, .. } = spot;
+    fn field(&mut self, spot: FieldPair) {
+        let FieldPair { trail, old_field: old, new_field: new, .. } = spot;
         self.types(&old.data_type, &new.data_type, spot);
         let is_unstated =
             self.cannot_be_required(&new.data_type, matches!(new.data_type, DataType::List(_)));
@@ -180,8 +187,8 @@ impl Differ {
         self.changes.push(change.breaking(was.then_some("old rows may hold nulls")));
     }
 
-    fn types(&mut self, old: &DataType, new: &DataType, spot: Spot) {
-        let inside = |trail| Spot { trail, is_in_array: true, ..spot };
+    fn types(&mut self, old: &DataType, new: &DataType, spot: FieldPair) {
+        let inside = |trail| FieldPair { trail, is_in_array: true, ..spot };
         match (old, new) {
             (DataType::Struct(old), DataType::Struct(new)) => {
                 self.fields(old, new, spot.trail, spot.is_in_array)
@@ -198,14 +205,14 @@ impl Differ {
         }
     }
 
-    fn elements(&mut self, old: &Element, new: &Element, is_of_list: bool, spot: Spot) {
+    fn elements(&mut self, old: &Element, new: &Element, is_of_list: bool, spot: FieldPair) {
         self.types(&old.data_type, &new.data_type, spot);
         let is_unstated = self.cannot_be_required(&new.data_type, is_of_list);
         self.nullability(old.nullable, new.nullable, is_unstated, spot.trail);
     }
 
-    fn retyped(&mut self, old: &DataType, new: &DataType, spot: Spot) {
-        let Spot { trail, old_field, new_field, is_in_array } = spot;
+    fn retyped(&mut self, old: &DataType, new: &DataType, spot: FieldPair) {
+        let FieldPair { trail, old_field, new_field, is_in_array } = spot;
         if old == new && old_field.metadata.get(SQL_TYPE) == new_field.metadata.get(SQL_TYPE) {
             return;
         }
@@ -219,8 +226,8 @@ impl Differ {
             Some("not all old JSON reads under the new type")
         } else {
             self.rules.obstacle(Alteration::Retype {
-                old: Column { data_type: old, field: Some(old_field) },
-                new: Column { data_type: new, field: Some(new_field) },
+                old: TypeInField { data_type: old, field: Some(old_field) },
+                new: TypeInField { data_type: new, field: Some(new_field) },
                 is_in_array,
             })
         };
@@ -249,7 +256,7 @@ impl Differ {
             DataType::List(element) => {
                 format!("ARRAY<{}>", self.describe(&element.data_type, field))
             }
-            _ => self.rules.type_name(Column { data_type, field: Some(field) }),
+            _ => self.rules.type_name(TypeInField { data_type, field: Some(field) }),
         }
     }
 }

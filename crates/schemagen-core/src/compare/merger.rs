@@ -1,6 +1,6 @@
 //! Merges all that the schemas have at each path at once, so that their order does not matter.
 
-use crate::engines::{Alteration, Column, EngineRules};
+use crate::engines::{Alteration, EngineRules, TypeInField};
 use crate::grammar::marker::{SQL_TYPE, keep_spelling};
 use crate::lattice::Values;
 use crate::text::shortened;
@@ -71,8 +71,7 @@ impl<'a> Merger<'a> {
                 parts.push(Part { input: structs[index].0, field, data_type: &field.data_type });
             }
             let trail = &parent.field(&parts[0].field.name);
-            let first_lacking =
-                (0..structs.len()).find(|&index| group.get(index).is_none_or(|one| one.0 != index));
+            let first_lacking = first_lacking(group, structs.len());
             let field = self.field(&parts, first_lacking.is_some(), trail, is_in_array);
             if let Some(index) = first_lacking {
                 self.note_obstacle(Alteration::Add(&field), structs[index].0, trail, "lacks it");
@@ -230,10 +229,10 @@ impl<'a> Merger<'a> {
         let mut spelt = Field::new("", wide.clone());
         keep_spelling(&mut spelt, parts.iter().map(|part| part.field));
         parts.iter().find_map(|part| {
-            let old = Column { data_type: part.data_type, field: Some(part.field) };
+            let old = TypeInField { data_type: part.data_type, field: Some(part.field) };
             let change = Alteration::Retype {
                 old,
-                new: Column { data_type: wide, field: Some(&spelt) },
+                new: TypeInField { data_type: wide, field: Some(&spelt) },
                 is_in_array,
             };
             Some((*part, self.rules().find_map(|rules| rules.obstacle(change))?))
@@ -287,9 +286,17 @@ impl<'a> Merger<'a> {
             !(is_one_kind && parts[0].data_type.is_nested())
                 && self.narrowest(parts, is_in_array).is_none()
         };
-        let counts: Vec<usize> = (1..parts.len()).collect();
-        let agreeing = counts.partition_point(|&count| !conflicts(&parts[..=count])) + 1;
-        let (earlier, later) = (&parts[..agreeing], parts[agreeing.min(parts.len() - 1)]);
+        // More parts never end a conflict, so a binary search finds where it begins.
+        let (mut agreeing, mut conflicting) = (1, parts.len());
+        while agreeing + 1 < conflicting {
+            let middle = agreeing.midpoint(conflicting);
+            if conflicts(&parts[..middle]) {
+                conflicting = middle;
+            } else {
+                agreeing = middle;
+            }
+        }
+        let (earlier, later) = (&parts[..agreeing], parts[conflicting - 1]);
         let other = earlier.iter().find(|part| conflicts(&[**part, later])).unwrap_or(&parts[0]);
         let cause = match Values::of_all([other.data_type, later.data_type]).types()[..] {
             [] => "neither holds the other",
@@ -299,6 +306,12 @@ impl<'a> Merger<'a> {
             .map(|part| format!("{} has {}", self.names[part.input], shown(part.data_type)));
         self.conflicts.push((trail.into(), format!("{first} and {second}, and {cause}")));
     }
+}
+
+/// The first of `count` structs that has no field in `group`, which is in the structs' order.
+fn first_lacking(group: &[(usize, &Field)], count: usize) -> Option<usize> {
+    let mut present = group.iter().map(|(index, _)| *index);
+    (0..count).find(|index| present.next() != Some(*index))
 }
 
 fn shown(data_type: &DataType) -> String {

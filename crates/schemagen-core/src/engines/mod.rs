@@ -18,7 +18,7 @@ pub use findings::{Effect, Misfit, Problem};
 pub use fitted::Fitted;
 pub use layout::Layout;
 pub use refused::Refused;
-pub use rules::{Alteration, Column, EngineRules};
+pub use rules::{Alteration, EngineRules, TypeInField};
 
 use crate::text::choose;
 use crate::{Error, Result};

@@ -1,6 +1,6 @@
 //! The values that a column refused, and the type that would take them.
 
-use super::{Engine, Misfit, Problem};
+use super::{Alteration, Engine, Misfit, Problem, TypeInField};
 use crate::lattice::{Numbers, Values};
 use crate::values::{Literal, NON_FINITE, Numeral};
 use crate::{DataType, Length, Text};
@@ -73,8 +73,25 @@ impl Refused {
     /// The narrowest type under which `engine` reads these values, and all that it read under the
     /// fitted type `column`.
     pub fn wider_type(&self, column: &DataType, engine: Engine) -> DataType {
+        let narrowest = self.types_of_same_sort(column, engine).into_iter().next();
+        narrowest.unwrap_or_else(|| self.type_of_other_sort(column, engine))
+    }
+
+    /// Like [`wider_type`](Self::wider_type), but a type that a table can take in place comes first.
+    pub fn type_for_table(&self, column: &DataType, engine: Engine) -> DataType {
+        let is_taken_in_place = |wider: &DataType| {
+            let [old, new] =
+                [column, wider].map(|data_type| TypeInField { data_type, field: None });
+            engine.rules().obstacle(Alteration::Retype { old, new, is_in_array: false }).is_none()
+        };
+        let in_place = self.types_of_same_sort(column, engine).into_iter().find(is_taken_in_place);
+        in_place.unwrap_or_else(|| self.wider_type(column, engine))
+    }
+
+    /// The narrowest comes first.
+    fn types_of_same_sort(&self, column: &DataType, engine: Engine) -> Vec<DataType> {
         if self.has_other {
-            return engine.rules().any_value_type();
+            return Vec::new();
         }
         let mut candidates = Vec::new();
         if let Some(numbers) = self.numbers.filter(|_| !self.has_text) {
@@ -86,15 +103,16 @@ impl Refused {
             candidates.extend(widest_of_sort(column));
         }
         let rules = engine.rules();
-        let is_right =
-            |wider: &DataType| rules.fit_type(wider).holds(wider) && rules.reads(wider, column);
-        if let Some(wider) = candidates.into_iter().find(is_right) {
-            return wider;
-        }
+        candidates.retain(|wider| rules.fit_type(wider).holds(wider) && rules.reads(wider, column));
+        candidates
+    }
+
+    fn type_of_other_sort(&self, column: &DataType, engine: Engine) -> DataType {
         let has_only_strings = (column.is_written_as_text() || *column == DataType::Null)
             && !self.took_bare_value
-            && !self.has_bare_number;
-        if has_only_strings { DataType::STRING } else { rules.any_value_type() }
+            && !self.has_bare_number
+            && !self.has_other;
+        if has_only_strings { DataType::STRING } else { engine.rules().any_value_type() }
     }
 
     fn add_numbers(&mut self, numbers: Numbers) {

@@ -46,7 +46,7 @@ pub trait EngineRules: Sync {
     }
 
     /// A type that is not nested, in the engine's own words.
-    fn type_name(&self, column: Column) -> String {
+    fn type_name(&self, column: TypeInField) -> String {
         column.data_type.to_string()
     }
 
@@ -78,7 +78,8 @@ pub trait EngineRules: Sync {
         None
     }
 
-    /// What goes wrong, if anything, when a value is loaded under a fitted type.
+    /// What goes wrong, if anything, when a value is loaded under a fitted type. A scan does not
+    /// ask about a value that plainly fits, such as `12` under an `INT`.
     fn judge(&self, column: &DataType, value: Literal) -> Option<Misfit>;
 
     /// What the engine does about a problem that lies in no single value.
@@ -127,7 +128,7 @@ pub trait EngineRules: Sync {
 
 /// A type, with the field that it is or is part of.
 #[derive(Debug, Clone, Copy)]
-pub struct Column<'a> {
+pub struct TypeInField<'a> {
     /// The type.
     pub data_type: &'a DataType,
     /// Its metadata may say how the engine spells that type.
@@ -147,9 +148,9 @@ pub enum Alteration<'a> {
     /// A type becomes one that holds all its values.
     Retype {
         /// What it was.
-        old: Column<'a>,
+        old: TypeInField<'a>,
         /// What it is to be.
-        new: Column<'a>,
+        new: TypeInField<'a>,
         /// Whether a list or a map is around it.
         is_in_array: bool,
     },

@@ -1,9 +1,14 @@
 //! The rules for targets that are no engine, such as Rust and Arrow: each type holds just its own
 //! values, in their usual JSON form.
 
+use std::collections::HashSet;
+
 use super::{Effect, EngineRules, Fitted, Misfit, Problem};
 use crate::values::{Literal, Moment, Numeral, base64_length, characters};
-use crate::{DataType, Engine, Length, Loss, LossKind, Path, Remedy, Schema, Step, TypeOverride};
+use crate::{
+    DataType, Engine, Field, Length, Loss, LossKind, Path, Remedy, Schema, Step, Trail,
+    TypeOverride,
+};
 
 const WRONG_TYPE: Misfit = Misfit::new(Problem::WrongType, Effect::FailsLoad);
 const BAD_DATE: Misfit = Misfit::new(Problem::BadDate, Effect::FailsLoad);
@@ -23,7 +28,11 @@ impl EngineRules for Typed {
 
     fn fit(&self, schema: &Schema) -> Fitted {
         let mut losses = schema.losses_for(Engine::Typed);
+        report_repeated_names(&schema.fields, &Trail::ROOT, &mut losses);
         schema.visit(|trail, data_type, _| {
+            if let DataType::Struct(fields) = data_type {
+                report_repeated_names(fields, trail, &mut losses);
+            }
             if matches!(data_type, DataType::Map(key, _) if **key != DataType::STRING) {
                 let path = Path::from(trail).join(Step::Key);
                 let why = "the keys of a JSON object can be any text";
@@ -75,12 +84,24 @@ impl EngineRules for Typed {
     }
 }
 
+fn report_repeated_names(fields: &[Field], parent: &Trail, losses: &mut Vec<Loss>) {
+    let mut seen = HashSet::with_capacity(fields.len());
+    for field in fields.iter().filter(|field| !seen.insert(&field.name)) {
+        let why = "a key of a JSON object can fill only one field";
+        let loss =
+            Loss::new(LossKind::Unreadable, &parent.field(&field.name), "is there twice", why);
+        losses.push(loss.with_remedy(Remedy::Rename));
+    }
+}
+
 fn judge_number(column: &DataType, numeral: Numeral) -> Option<Misfit> {
     match column {
         DataType::Float64 if numeral.overflows::<f64>() => Some(TOO_LARGE),
         DataType::Float64 => ROUNDED.when(numeral.is_rounded_by_double()),
-        DataType::Float32 | DataType::Float16 if numeral.overflows::<f32>() => Some(TOO_LARGE),
-        DataType::Float32 | DataType::Float16 => ROUNDED.when(numeral.is_rounded_by_float()),
+        DataType::Float32 if numeral.overflows::<f32>() => Some(TOO_LARGE),
+        DataType::Float32 => ROUNDED.when(numeral.is_rounded_by_float()),
+        DataType::Float16 if numeral.overflows_half() => Some(TOO_LARGE),
+        DataType::Float16 => ROUNDED.when(numeral.is_rounded_by_half()),
         DataType::Decimal(decimal) if numeral.overflows_decimal(*decimal) => Some(TOO_LARGE),
         DataType::Decimal(decimal) => ROUNDED.when(numeral.scale() > decimal.scale),
         _ if column.integer_range().is_none() || !numeral.is_integer => Some(WRONG_TYPE),

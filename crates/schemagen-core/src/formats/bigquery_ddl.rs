@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer};
-use crate::engines::Column;
+use crate::engines::TypeInField;
 use crate::engines::bigquery::{DEFAULT, ROUNDING_MODE};
 use crate::grammar::marker::SQL_TYPE;
 use crate::grammar::sql::{Opening, read_table};
@@ -26,7 +26,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
 fn sniff(text: &SchemaText) -> Claim {
     match Opening::of(text.text) {
         Opening::Table => Claim::Likely,
-        Opening::Column => Claim::Possible,
+        Opening::TypeInField => Claim::Possible,
         _ => Claim::No,
     }
 }
@@ -87,8 +87,9 @@ impl Printer {
                 self.text += ">";
             }
             data_type => {
-                self.text +=
-                    &Engine::BigQuery.rules().type_name(Column { data_type, field: Some(field) })
+                self.text += &Engine::BigQuery
+                    .rules()
+                    .type_name(TypeInField { data_type, field: Some(field) })
             }
         }
     }

@@ -27,7 +27,7 @@ mod registry;
 
 pub use registry::WriteOptions;
 #[cfg(feature = "files")]
-pub use registry::{refuse_as_data, schema_files};
+pub use registry::{SchemaFile, refuse_as_data, schema_files};
 
 use self::registry::Descriptor;
 

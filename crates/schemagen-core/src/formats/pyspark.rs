@@ -31,7 +31,7 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
 
 #[derive(Template)]
 #[template(path = "pyspark.py.txt")]
-struct Module {
+struct PythonModule {
     imports: Vec<&'static str>,
     needs: Option<&'static str>,
     definitions: Vec<(String, String)>,
@@ -44,7 +44,7 @@ fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
     let mut fitted = fit_for_json(schema);
     let mut losses = std::mem::take(&mut fitted.losses);
     to_microseconds(&mut fitted, &mut losses, "PySpark");
-    let mut module = Module {
+    let mut module = PythonModule {
         imports: Vec::new(),
         needs: None,
         definitions: Vec::new(),
@@ -70,7 +70,7 @@ fn is_keyword(name: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 
-impl Module {
+impl PythonModule {
     fn define(&mut self, name: &str, value: &Expression) {
         self.definitions.push((name.to_owned(), value.layout(name.len() + 3, 0, LINE_WIDTH)));
     }

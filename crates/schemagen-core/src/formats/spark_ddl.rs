@@ -18,7 +18,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
 fn sniff(text: &SchemaText) -> Claim {
     match Opening::of(text.text) {
         Opening::SparkTable => Claim::Sure,
-        Opening::Struct | Opening::Column => Claim::Likely,
+        Opening::Struct | Opening::TypeInField => Claim::Likely,
         Opening::ColumnWithColon if has_pysparks_types(text.text) => Claim::Likely,
         Opening::ColumnWithColon | Opening::Table => Claim::Possible,
         Opening::Other => Claim::No,

@@ -1,9 +1,11 @@
 //! `--set PATH=TYPE`.
 
+use std::collections::HashMap;
+
 use crate::grammar::marker::SQL_TYPE;
 use crate::text::{fold_case, nearest, shortened};
 use crate::{
-    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Path, Result, Schema, Step,
+    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Path, Result, Schema, Step, Trail,
     TypeOverride,
 };
 
@@ -29,38 +31,69 @@ impl Schema {
             new: &wanted.data_type,
             ignores_case: engines().any(|rules| rules.ignores_case()),
             hides_null_lists: engines().any(|rules| !rules.has_null_arrays()),
-            found: Path::ROOT,
+            replaced: Vec::new(),
         };
-        let mut outcome = search.in_fields(&mut self.fields, &wanted.path.0);
+        let steps = &wanted.path.0;
+        let mut outcome = search.in_fields(&mut self.fields, steps, &Trail::ROOT);
         if let (Err(_), Some(observed)) = (&outcome, &mut self.observed) {
-            search.found = Path::ROOT;
-            outcome = search.in_fields(&mut observed.partitions, &wanted.path.0).or(outcome);
+            outcome = search.in_fields(&mut observed.partitions, steps, &Trail::ROOT).or(outcome);
         }
-        let old = outcome.map_err(|why| {
+        outcome.map_err(|why| {
             Error::new(ErrorKind::Usage, format!("the path {} matches nothing: {why}", wanted.path))
         })?;
 
-        let (new, mut losses) = (&wanted.data_type, Vec::new());
-        for &engine in Engine::ALL {
-            let why = match takes_data(engine, &search.found) {
-                Some(true) => continue,
-                Some(false) => "the type given with --set cannot hold every value of the data",
-                None if keeps_every_value(new, &old, engine) => continue,
-                None => "the type given with --set cannot hold every value of the old one",
-            };
-            losses.push((
-                engine,
-                Loss::retyped(LossKind::Narrowed, search.found.clone(), &old, new, why),
-            ));
+        let new = &wanted.data_type;
+        for (path, old) in search.replaced {
+            let mut losses = Vec::new();
+            for &engine in Engine::ALL {
+                let why = match takes_data(engine, &path) {
+                    Some(true) => continue,
+                    Some(false) => "the type given with --set cannot hold every value of the data",
+                    None if keeps_every_value(new, &old, engine) => continue,
+                    None => "the type given with --set cannot hold every value of the old one",
+                };
+                losses.push((
+                    engine,
+                    Loss::retyped(LossKind::Narrowed, path.clone(), &old, new, why),
+                ));
+            }
+            self.add_engine_losses(losses);
         }
-        let is_general = Engine::ALL.len() == losses.len()
-            && losses.iter().all(|(_, loss)| *loss == losses[0].1);
-        if is_general {
-            self.losses.extend(losses.pop().map(|(_, loss)| loss));
+        Ok(())
+    }
+
+    /// A loss that is the same for every engine becomes the schema's own.
+    fn add_engine_losses(&mut self, losses: Vec<(Engine, Loss)>) {
+        if let Some((_, first)) = losses.first()
+            && Engine::ALL.len() == losses.len()
+            && losses.iter().all(|(_, loss)| loss == first)
+        {
+            self.losses.push(first.clone());
         } else {
             self.engine_losses.extend(losses);
         }
-        Ok(())
+    }
+
+    /// Makes many changes in one pass and reports no loss. A path that is not there is left out.
+    #[doc(hidden)]
+    pub fn replace_types<'a>(&mut self, changes: impl IntoIterator<Item = &'a TypeOverride>) {
+        let wanted: HashMap<_, _> =
+            changes.into_iter().map(|change| (&change.path, &change.data_type)).collect();
+        if wanted.is_empty() {
+            return;
+        }
+        self.rewrite(|trail, field| {
+            let mut is_changed = false;
+            field.rewrite_types(trail, |trail, data_type| {
+                if let Some(&new) = wanted.get(&Path::from(trail)) {
+                    *data_type = new.clone();
+                    is_changed = true;
+                }
+            });
+            if is_changed {
+                field.metadata.remove(SQL_TYPE);
+            }
+        });
     }
 }
 
@@ -84,43 +117,65 @@ struct Search<'a> {
     new: &'a DataType,
     ignores_case: bool,
     hides_null_lists: bool,
-    /// The path so far, as the schema spells it.
-    found: Path,
+    /// Each path as the schema spells it, and the type that was there.
+    replaced: Vec<(Path, DataType)>,
 }
 
 impl Search<'_> {
-    /// Returns the type that was there, or says why there is none.
-    fn in_fields(&mut self, fields: &mut [Field], steps: &[Step]) -> Result<DataType, String> {
+    /// The error says why the path matches nothing. Where case is ignored, it may match several.
+    fn in_fields(
+        &mut self,
+        fields: &mut [Field],
+        steps: &[Step],
+        parent: &Trail,
+    ) -> Result<(), String> {
         let [Step::Field(name), rest @ ..] = steps else {
             return Err("a struct has fields, not elements".to_owned());
         };
-        let mut position = fields.iter().position(|field| field.name == *name);
-        if position.is_none() && self.ignores_case {
-            let folded = fold_case(name);
-            position = fields.iter().position(|field| fold_case(&field.name) == folded);
+        let folded = self.ignores_case.then(|| fold_case(name));
+        let mut outcomes = Vec::new();
+        for field in &mut *fields {
+            let is_twin = folded.as_ref().is_some_and(|folded| fold_case(&field.name) == *folded);
+            if field.name == *name || is_twin {
+                outcomes.push(self.in_field(field, rest, parent));
+            }
         }
-        let Some(position) = position else {
-            return Err(match nearest(name, fields.iter().map(|field| field.name.as_str())) {
+        outcomes.into_iter().reduce(Result::or).unwrap_or_else(|| {
+            Err(match nearest(name, fields.iter().map(|field| field.name.as_str())) {
                 Some(near) => format!("there is no field `{name}`; did you mean `{near}`?"),
                 None => format!("there is no field `{name}`"),
-            });
-        };
-        let field = &mut fields[position];
-        self.found.0.push(Step::Field(field.name.clone()));
+            })
+        })
+    }
+
+    fn in_field(
+        &mut self,
+        field: &mut Field,
+        steps: &[Step],
+        parent: &Trail,
+    ) -> Result<(), String> {
         let is_repeated =
             |field: &Field| matches!(field.data_type, DataType::List(_) | DataType::Map(..));
         let was_repeated = is_repeated(field);
-        let old = self.in_type(&mut field.data_type, rest)?;
+        self.in_type(&mut field.data_type, steps, &parent.field(&field.name))?;
         field.metadata.remove(SQL_TYPE);
         // Rows may leave a repeated column out, though it is never null.
         field.nullable |= self.hides_null_lists && was_repeated && !is_repeated(field);
-        Ok(old)
+        Ok(())
     }
 
-    fn in_type(&mut self, data_type: &mut DataType, steps: &[Step]) -> Result<DataType, String> {
+    fn in_type(
+        &mut self,
+        data_type: &mut DataType,
+        steps: &[Step],
+        trail: &Trail,
+    ) -> Result<(), String> {
         let (step, inner, rest) = match (data_type, steps) {
-            (found, []) => return Ok(std::mem::replace(found, self.new.clone())),
-            (DataType::Struct(fields), _) => return self.in_fields(fields, steps),
+            (found, []) => {
+                self.replaced.push((trail.into(), std::mem::replace(found, self.new.clone())));
+                return Ok(());
+            }
+            (DataType::Struct(fields), _) => return self.in_fields(fields, steps, trail),
             // BigQuery's own paths go through a repeated record without a mark.
             (
                 DataType::List(inner),
@@ -134,7 +189,6 @@ impl Search<'_> {
                 return Err(format!("{} has no such part", shortened(&other.to_string(), 60)));
             }
         };
-        self.found.0.push(step);
-        self.in_type(inner, rest)
+        self.in_type(inner, rest, &trail.step(step))
     }
 }

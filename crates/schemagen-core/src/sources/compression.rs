@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Result;
 
-pub(super) type Reader<'a> = Box<dyn Read + Send + 'a>;
+pub(super) type ByteStream<'a> = Box<dyn Read + Send + 'a>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -27,7 +27,7 @@ impl Compression {
 
     /// Reads every member of the stream.
     #[cfg(feature = "compression")]
-    pub fn undo(self, stored: Reader) -> Result<Reader> {
+    pub fn undo(self, stored: ByteStream) -> Result<ByteStream> {
         Ok(match self {
             Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(stored)),
             Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(stored)),
@@ -41,7 +41,7 @@ impl Compression {
     }
 
     #[cfg(not(feature = "compression"))]
-    pub fn undo(self, _stored: Reader) -> Result<Reader> {
+    pub fn undo(self, _stored: ByteStream) -> Result<ByteStream> {
         Err(crate::Error::feature_is_off("compression"))
     }
 }

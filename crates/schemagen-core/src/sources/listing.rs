@@ -28,8 +28,10 @@ pub struct Listing<'a> {
     pub sources: Vec<Source<'a>>,
     selection: Selection,
     skipped: Vec<PathBuf>,
+    /// Files that would be sources, if they were not in the output folder.
+    among_outputs: Vec<PathBuf>,
     /// The folders and the patterns that were searched, with links resolved.
-    folders: Vec<PathBuf>,
+    folders: HashSet<PathBuf>,
     patterns: Vec<glob::Pattern>,
 }
 
@@ -40,7 +42,8 @@ impl<'a> Listing<'a> {
             sources: Vec::new(),
             selection,
             skipped: Vec::new(),
-            folders: Vec::new(),
+            among_outputs: Vec::new(),
+            folders: HashSet::new(),
             patterns: Vec::new(),
         };
         for input in inputs {
@@ -61,18 +64,21 @@ impl<'a> Listing<'a> {
 
     /// A note of what was passed over, if anything was.
     pub fn note(&self) -> Option<Loss> {
-        const SHOWN: usize = 5;
-        if self.skipped.is_empty() {
+        skipped_note(&self.skipped, &format!("hidden, or not {} files", self.selection.noun))
+    }
+
+    /// A note of the files in the output folder that are not among `outputs`, and were not read.
+    pub fn note_on_output_folder<'p>(
+        &self,
+        outputs: impl IntoIterator<Item = &'p Path>,
+    ) -> Option<Loss> {
+        if self.among_outputs.is_empty() {
             return None;
         }
-        let shown = self.skipped.iter().take(SHOWN).map(|path| path.display().to_string());
-        let mut names = shown.collect::<Vec<_>>().join(", ");
-        if self.skipped.len() > SHOWN {
-            names += &format!(" and {} more", self.skipped.len() - SHOWN);
-        }
-        let what = format!("{} skipped", counted(self.skipped.len() as u64, "name"));
-        let why = format!("hidden, or not {} files: {names}", self.selection.noun);
-        Some(Loss::new(LossKind::Skipped, crate::Path::ROOT, what, why))
+        let outputs: HashSet<_> = outputs.into_iter().map(FileId::of).collect();
+        let mut others = self.among_outputs.clone();
+        others.retain(|file| !outputs.contains(&FileId::of(file)));
+        skipped_note(&others, "in the output folder")
     }
 
     /// Refuses outputs that would replace a source, or that would be one on the next run.
@@ -88,6 +94,8 @@ impl<'a> Listing<'a> {
                 "is an input, and would be overwritten"
             } else if self.would_list(output) {
                 "is among the inputs, so the next run would read it"
+            } else if self.is_skipped_data(output) {
+                "lies among the inputs and holds data, which would be overwritten"
             } else {
                 continue;
             };
@@ -95,6 +103,16 @@ impl<'a> Listing<'a> {
             return Err(Error::new(ErrorKind::Usage, message));
         }
         Ok(())
+    }
+
+    /// A name such as `_b.json` is no input for one engine, but its rows are the user's all the same.
+    fn is_skipped_data(&self, output: &Path) -> bool {
+        if self.skipped.is_empty() || !output.is_file() {
+            return false;
+        }
+        let output = resolved(output);
+        self.skipped.iter().any(|skipped| output.starts_with(resolved(skipped)))
+            && Source::single(Input::path(output)).holds_json_data()
     }
 
     fn file_ids(&self) -> HashSet<FileId> {
@@ -141,7 +159,7 @@ impl<'a> Listing<'a> {
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        self.folders.push(resolved(folder));
+        self.folders.insert(resolved(folder));
         let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1);
         let mut entries = walk.sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
@@ -165,8 +183,11 @@ impl<'a> Listing<'a> {
                 self.add_file(path, relative, file_type.is_file());
             } else if self.is_output_folder(&path) {
                 entries.skip_current_dir();
+                let files = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+                let files = files.map(walkdir::DirEntry::into_path);
+                self.among_outputs.extend(files.filter(|file| (self.selection.takes_file)(file)));
             } else if is_link {
-                self.folders.push(resolved(&path));
+                self.folders.insert(resolved(&path));
             }
         }
         Ok(())
@@ -242,7 +263,7 @@ impl<'a> Listing<'a> {
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let file = resolved(file);
         for path in file.ancestors() {
-            if self.folders.iter().any(|folder| folder == path) {
+            if self.folders.contains(path) {
                 return true;
             }
             if self.is_hidden(path) || self.is_output_folder(path) {
@@ -254,6 +275,20 @@ impl<'a> Listing<'a> {
         }
         false
     }
+}
+
+fn skipped_note(paths: &[PathBuf], why: &str) -> Option<Loss> {
+    const SHOWN: usize = 5;
+    if paths.is_empty() {
+        return None;
+    }
+    let shown = paths.iter().take(SHOWN).map(|path| path.display().to_string());
+    let mut names = shown.collect::<Vec<_>>().join(", ");
+    if paths.len() > SHOWN {
+        names += &format!(" and {} more", paths.len() - SHOWN);
+    }
+    let what = format!("{} skipped", counted(paths.len() as u64, "name"));
+    Some(Loss::new(LossKind::Skipped, crate::Path::ROOT, what, format!("{why}: {names}")))
 }
 
 fn is_pattern(path: &Path) -> bool {
@@ -283,12 +318,8 @@ fn resolved_pattern(pattern: &Path) -> Result<glob::Pattern, glob::PatternError>
 }
 
 impl Source<'_> {
-    /// Whether this is read from the regular file at `path`.
-    pub fn is_file(&self, path: &Path) -> bool {
-        self.file_id().is_some_and(|id| Some(id) == FileId::of(path))
-    }
-
-    fn file_id(&self) -> Option<FileId> {
+    /// Which regular file this is read from, if any.
+    pub fn file_id(&self) -> Option<FileId> {
         match &self.origin {
             Origin::Path(path) | Origin::Lines(path, _) => FileId::of(path),
             Origin::StandardInput => FileId::of(Path::new("/dev/stdin")),

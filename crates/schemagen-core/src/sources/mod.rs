@@ -14,4 +14,4 @@ pub use compression::{is_named_compressed, without_compression};
 pub use input::{Input, Source, stem};
 pub use listing::{Listing, Selection};
 pub use open::{Blob, Opened};
-pub use output::Destination;
+pub use output::{Destination, FileId};

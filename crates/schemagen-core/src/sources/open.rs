@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Source;
-use super::compression::{Compression, Reader};
+use super::compression::{ByteStream, Compression};
 use super::input::Origin;
 use crate::{Error, ErrorKind, Result};
 
@@ -34,7 +34,7 @@ impl<'a> Source<'a> {
 
     /// Like [`open`](Self::open). The stored bytes that the reader takes are added to `count`.
     pub fn open_counting(self, count: Option<&'a AtomicU64>) -> Result<Opened<'a>> {
-        let (stored, blob): (Reader, _) = match self.origin {
+        let (stored, blob): (ByteStream, _) = match self.origin {
             Origin::Path(path) | Origin::Lines(path, _) => open_file(File::open(path)?)?,
             Origin::StandardInput => (Box::new(io::stdin()), None),
             Origin::Stream(reader) => (reader, None),
@@ -70,7 +70,7 @@ impl Opened<'_> {
     }
 }
 
-fn open_file(file: File) -> io::Result<(Reader<'static>, Option<Blob>)> {
+fn open_file(file: File) -> io::Result<(ByteStream<'static>, Option<Blob>)> {
     let metadata = file.metadata()?;
     // The files of /proc say that they are empty, and are not.
     if !metadata.is_file() || metadata.len() == 0 {
@@ -81,7 +81,7 @@ fn open_file(file: File) -> io::Result<(Reader<'static>, Option<Blob>)> {
 }
 
 /// The first bytes, and a reader that still gives them.
-fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
+fn peek(mut reader: ByteStream) -> io::Result<(Vec<u8>, ByteStream)> {
     let mut start = Vec::with_capacity(START_BYTES as usize);
     reader.by_ref().take(START_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))

@@ -148,9 +148,10 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
 
 /// The same for every name of one regular file.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+pub struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
 
 impl FileId {
+    /// `None` unless a regular file is there.
     #[cfg(unix)]
     pub fn of(path: &Path) -> Option<Self> {
         use std::os::unix::fs::MetadataExt;
@@ -159,6 +160,7 @@ impl FileId {
         file.is_file().then(|| Self((file.dev(), file.ino())))
     }
 
+    /// `None` unless a regular file is there.
     #[cfg(not(unix))]
     pub fn of(path: &Path) -> Option<Self> {
         let path = resolved(path);

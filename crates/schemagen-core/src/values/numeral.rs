@@ -134,6 +134,20 @@ impl<'a> Numeral<'a> {
         !self.is_held_by::<f32>() || self.is_rounded_by_double()
     }
 
+    /// Whether it is past the largest 16-bit float.
+    pub fn overflows_half(self) -> bool {
+        self.to_double().abs() > 65504.0
+    }
+
+    /// Whether a 16-bit float rounds it. One has 11 bits, from which any three digits come back.
+    pub fn is_rounded_by_half(self) -> bool {
+        let size = self.to_double().abs();
+        let keeps_digits = !self.is_integer && self.significant <= 3 && size >= 2f64.powi(-14);
+        let last_bit = size.log2().floor().max(-14.0) - 10.0;
+        let is_exact = (size / last_bit.exp2()).fract() == 0.0;
+        !(keeps_digits || is_exact) || self.is_rounded_by_float()
+    }
+
     /// Whether the nearest float of type `F` is this number exactly, or prints as it.
     fn is_held_by<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
         self.survives::<F>()

@@ -86,7 +86,17 @@ def infer(
     source, reader = _source(paths, records, options)
     grown = None if base is None else model_of(base)
     scanner = Scanner(
-        reader, threads, like_spark, keep_order, required, dates, stats, grown, engine, None, overrides(set)
+        reader,
+        threads,
+        like_spark,
+        keep_order,
+        required,
+        dates,
+        stats,
+        grown,
+        engine,
+        None,
+        overrides(set),
     )
     return Schema(*scanner.infer(source))
 

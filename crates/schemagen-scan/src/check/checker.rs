@@ -40,7 +40,11 @@ impl<'a> Checker<'a> {
             }
             if let Step::Field(name) = &column.step {
                 let name = if rules.ignores_case() { &fold_case(name) } else { name };
-                paths.keys.insert(column.parent, Key::new(name.as_bytes()), id);
+                let key = Key::new(name.as_bytes());
+                // Of two fields with one name, the first gets the values.
+                if paths.keys.find(column.parent, key).is_none() {
+                    paths.keys.insert(column.parent, key, id);
+                }
             }
         }
         Self {
@@ -99,11 +103,15 @@ impl Visitor for Checker<'_> {
     fn scalar(&mut self, node: NodeId, scalar: Scalar, span: Span) {
         let column = self.columns.get(node);
         match (scalar, column.holds) {
-            (Scalar::Null, _) => _ = self.note(node, Problem::Null, span),
+            (Scalar::Null, _) => {
+                self.note(node, Problem::Null, span);
+            }
             (_, Holds::Anything) => {}
             (_, Holds::Scalar) => {
                 with_literal(span.text, |value| match self.rules.judge(&column.data_type, value) {
-                    Some(misfit) => _ = self.note_misfit(node, misfit, span),
+                    Some(misfit) => {
+                        self.note_misfit(node, misfit, span);
+                    }
                     // A fix must take this number too, so it cannot be a string.
                     None if scalar != Scalar::String && column.data_type.is_written_as_text() => {
                         self.evidence.refused.entry(node).or_default().add(value, None);
@@ -111,7 +119,9 @@ impl Visitor for Checker<'_> {
                     None => {}
                 })
             }
-            _ => _ = self.note(node, Problem::WrongType, span),
+            _ => {
+                self.note(node, Problem::WrongType, span);
+            }
         }
     }
 

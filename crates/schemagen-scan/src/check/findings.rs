@@ -109,7 +109,7 @@ fn detail(column: &Column, problem: Problem, columns: &Columns) -> String {
         (_, Holds::Map) => "the schema says MAP".to_owned(),
         (_, Holds::Struct) => "the schema says STRUCT".to_owned(),
         _ => {
-            let named = engines::Column { data_type: &column.data_type, field: None };
+            let named = engines::TypeInField { data_type: &column.data_type, field: None };
             format!("the schema says {}", columns.engine.rules().type_name(named))
         }
     }

@@ -26,21 +26,22 @@ pub(super) fn make_applicable(findings: &mut [Finding], declared: &Schema, engin
             *kept = if is_wider { fix.data_type.clone() } else { rules.any_value_type() };
         }
     }
-    // Nor can a part of what another fix replaces, and that fix is enough.
+    // If a fix replaces the type at a path, it is the fix for all inside that type too.
     for finding in findings {
-        let (path, own_steps) = match finding.fix() {
-            Some(fix) => (fix.path.clone(), 0),
-            None => (rules.declared_path(declared, &finding.path), 1),
+        let path = match finding.fix() {
+            Some(fix) => fix.path.clone(),
+            None => {
+                let mut parent = rules.declared_path(declared, &finding.path);
+                parent.0.pop();
+                parent
+            }
         };
-        let around = (1..=path.0.len().saturating_sub(own_steps))
-            .map(|length| Path(path.0[..length].to_vec()));
-        if let Some((path, data_type)) =
-            around.into_iter().find_map(|path| wanted.get_key_value(&path))
-        {
-            finding.remedy = Some(Remedy::Set(TypeOverride {
-                path: path.clone(),
-                data_type: data_type.clone(),
-            }));
+        for length in 1..=path.0.len() {
+            let path = Path(path.0[..length].to_vec());
+            if let Some(data_type) = wanted.get(&path).cloned() {
+                finding.remedy = Some(Remedy::Set(TypeOverride { path, data_type }));
+                break;
+            }
         }
     }
 }

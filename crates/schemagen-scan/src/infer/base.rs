@@ -1,6 +1,6 @@
 //! A schema that is to grow, and the account of how it did.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use schemagen_core::compare::{Change, ChangeKind, diff};
 use schemagen_core::{
@@ -13,6 +13,9 @@ use super::grow::Grower;
 use super::shape::Shape;
 use super::to_schema::root_of;
 use crate::input::Partitions;
+
+/// A base has the first and only expectation of a scan.
+pub(super) const BASE_EXPECTATION: usize = 0;
 
 pub(super) struct Base {
     engine: Engine,
@@ -31,12 +34,10 @@ impl Base {
         }
         let (mut table, lasting) = as_table(&bare, engine)?;
         let mut readable = table.with_fields(table.fields.clone());
-        for loss in lasting.iter().filter(|loss| loss.kind == LossKind::Unreadable) {
-            if let Some(Remedy::Set(fix)) = &loss.remedy {
-                // Its path is gone if the type around it was replaced.
-                let _may_be_gone = readable.set_for(fix, &[engine], |_, _| Some(true));
-            }
-        }
+        readable.replace_types(lasting.iter().filter_map(|loss| match &loss.remedy {
+            Some(Remedy::Set(fix)) if loss.kind == LossKind::Unreadable => Some(fix),
+            _ => None,
+        }));
         table.losses.splice(..0, base.losses.iter().cloned());
         table.engine_losses.clone_from(&base.engine_losses);
         Ok(Self { engine, table, readable })
@@ -44,6 +45,11 @@ impl Base {
 
     pub fn expectation(&self) -> Expectation {
         Expectation::new(self.engine.rules().fit(&self.readable).schema.fields, self.engine)
+    }
+
+    /// Whether the base has a type at `path`, which the data did not make grow.
+    pub fn is_unchanged_in(&self, grown: &Schema, path: &Path) -> bool {
+        self.readable.type_at(path).is_some_and(|stated| grown.type_at(path) == Some(stated))
     }
 
     /// The base, changed as the data forces. `inferred` is the schema of that data alone.
@@ -56,7 +62,7 @@ impl Base {
         inferred: Schema,
     ) -> Result<Schema> {
         let mut fields = self.readable.fields.clone();
-        let mut grower = Grower::new(infer, expectation, shape.refused_by(0));
+        let mut grower = Grower::new(infer, expectation, shape.refused_by(BASE_EXPECTATION));
         let mut observed = inferred.observed.unwrap_or_default();
         let from_folders =
             self.widen_for_folders(&mut fields, partitions, &mut observed.partitions);
@@ -65,7 +71,7 @@ impl Base {
         observed.twins_together.extend(seen_more.twins_together);
         let new_partitions = std::mem::take(&mut observed.partitions);
 
-        // The new rows exist, so what the engine cannot type in them must not be reshaped.
+        // The new rows exist, so fitting must not change their layout.
         let mut grown = self.readable.with_fields(fields).with_rows(Rows::Existing);
         grown.observed = Some(observed);
         grown.check_limits()?;
@@ -160,7 +166,10 @@ fn as_table(schema: &Schema, engine: Engine) -> Result<(Schema, Vec<Loss>)> {
         return Ok((table, losses));
     }
     let lasting = engine.rules().as_table(&table).schema.losses;
-    let known: HashSet<_> = lasting.iter().map(|loss| (&loss.path, &loss.what)).collect();
-    losses.retain(|loss| !known.contains(&(&loss.path, &loss.what)));
+    let mut lasting_at = HashMap::<&Path, Vec<&Loss>>::new();
+    for loss in &lasting {
+        lasting_at.entry(&loss.path).or_default().push(loss);
+    }
+    losses.retain(|loss| !lasting_at.get(&loss.path).is_some_and(|there| there.contains(&loss)));
     Ok((table.with_losses(losses), lasting))
 }

@@ -93,8 +93,12 @@ impl<'a> Grower<'a> {
                 Some(id) if let Some(twin) = known.get_mut(&id) => {
                     twin.to_mut().merge(member.clone(), true)
                 }
-                Some(id) => _ = known.insert(id, Cow::Borrowed(member)),
-                None => _ = unknown.members.insert(name.clone(), member.clone()),
+                Some(id) => {
+                    known.insert(id, Cow::Borrowed(member));
+                }
+                None => {
+                    unknown.members.insert(name.clone(), member.clone());
+                }
             }
         }
         let nothing = Cow::Owned(Seen::default());
@@ -211,7 +215,7 @@ impl<'a> Grower<'a> {
         if refused.is_empty() {
             return;
         }
-        let wider = refused.wider_type(&columns.get(column).data_type, columns.engine);
+        let wider = refused.type_for_table(&columns.get(column).data_type, columns.engine);
         // Folders may have widened the type already.
         let holds_both = self.rules.reads(&wider, data_type);
         *data_type = if holds_both { wider } else { self.rules.any_value_type() };

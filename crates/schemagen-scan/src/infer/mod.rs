@@ -67,11 +67,11 @@ pub struct Inference {
 impl Infer {
     /// Reads every byte of the inputs, once.
     pub fn run<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Inference> {
-        self.run_unless_among(inputs, None)
+        self.run_refusing_overwrite(inputs, None)
     }
 
     /// Like [`run`](Self::run), but first refuses an `output` that is among the inputs, or would be.
-    pub fn run_unless_among<'a>(
+    pub fn run_refusing_overwrite<'a>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>>,
         output: Option<&std::path::Path>,
@@ -145,7 +145,13 @@ impl Infer {
         partitions: &Partitions,
     ) -> Result<Schema> {
         let mut schema = match &stated.base {
-            Some(base) => base.grow(self, &stated.expectations[0], shape, partitions, inferred)?,
+            Some(base) => base.grow(
+                self,
+                &stated.expectations[base::BASE_EXPECTATION],
+                shape,
+                partitions,
+                inferred,
+            )?,
             None => inferred,
         };
         stated.adjust(&mut schema, self, shape, partitions)?;

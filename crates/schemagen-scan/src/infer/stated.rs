@@ -1,6 +1,6 @@
 //! What is stated before a scan: a base to grow, or the types of `--set`.
 
-use schemagen_core::{DataType, Engine, Result, Schema};
+use schemagen_core::{DataType, Engine, Path, Result, Schema};
 
 use super::Infer;
 use super::base::Base;
@@ -14,10 +14,8 @@ use crate::scanner::NodeId;
 /// The same settings give the same expectations in every process.
 #[derive(Default)]
 pub(super) struct Stated {
-    /// A base has the first and only one.
     pub expectations: Vec<Expectation>,
     pub base: Option<Base>,
-    /// One for each expectation, if there is no base.
     checks: Vec<OverrideCheck>,
 }
 
@@ -25,6 +23,8 @@ struct OverrideCheck {
     /// Which of the overrides.
     position: usize,
     engine: Engine,
+    /// Which of the expectations.
+    expectation: usize,
     fitted: DataType,
     column: NodeId,
 }
@@ -33,10 +33,14 @@ impl Stated {
     pub fn new(infer: &Infer) -> Result<Self> {
         let mut stated = Self::default();
         if let Some(base) = &infer.base {
-            let base = Base::new(base, infer.engine())?;
+            // A type that the user has chosen for a column is where its growth starts.
+            let mut base = base.clone();
+            for wanted in &infer.adjustments.overrides {
+                let _may_be_a_new_field = base.set_for(wanted, &[infer.engine()], |_, _| None);
+            }
+            let base = Base::new(&base, infer.engine())?;
             stated.expectations.push(base.expectation());
             stated.base = Some(base);
-            return Ok(stated);
         }
         // Until a writer is chosen, the schema may be for any engine.
         let engines = if infer.engine.is_some() { infer.engine.as_slice() } else { Engine::ALL };
@@ -45,16 +49,23 @@ impl Stated {
                 if let Some((expectation, fitted, column)) =
                     Expectation::of_override(wanted, engine)
                 {
+                    let number = stated.expectations.len();
                     stated.expectations.push(expectation);
-                    stated.checks.push(OverrideCheck { position, engine, fitted, column });
+                    stated.checks.push(OverrideCheck {
+                        position,
+                        engine,
+                        expectation: number,
+                        fitted,
+                        column,
+                    });
                 }
             }
         }
         Ok(stated)
     }
 
-    /// Applies `--match` and `--set`. A type that takes all the data is no loss, unless the rows
-    /// of a base may need the old one.
+    /// Applies `--match` and `--set`. A type that takes all the data is no loss here; what it
+    /// costs the rows of a base is among the base's losses.
     pub fn adjust(
         &self,
         schema: &mut Schema,
@@ -65,6 +76,10 @@ impl Stated {
         if self.checks.is_empty() {
             return infer.adjustments.apply(std::slice::from_mut(schema), infer.engine.as_slice());
         }
+        let grown = self.base.as_ref().map(|base| (base, schema.clone()));
+        let is_as_stated = |path: &Path| {
+            grown.as_ref().is_some_and(|(base, grown)| base.is_unchanged_in(grown, path))
+        };
         if let Some(way) = infer.adjustments.matching {
             schema.match_with(way);
         }
@@ -74,15 +89,18 @@ impl Stated {
         }
         for (position, wanted) in infer.adjustments.overrides.iter().enumerate() {
             schema.set_for(wanted, infer.engine.as_slice(), |engine, path| {
-                let number = self
-                    .checks
-                    .iter()
-                    .position(|check| (check.position, check.engine) == (position, engine))?;
-                let OverrideCheck { fitted, column, .. } = &self.checks[number];
-                let takes_rows = root.at(path).map(|seen| {
-                    Grower::new(infer, &self.expectations[number], shape.refused_by(number))
-                        .takes(fitted, *column, seen)
-                });
+                let mut checks = self.checks.iter();
+                let OverrideCheck { expectation, fitted, column, .. } =
+                    checks.find(|check| (check.position, check.engine) == (position, engine))?;
+                let (expectation, refused) =
+                    (&self.expectations[*expectation], shape.refused_by(*expectation));
+                let takes_rows = match root.at(path) {
+                    Some(seen) => {
+                        Some(Grower::new(infer, expectation, refused).takes(fitted, *column, seen))
+                    }
+                    None if is_as_stated(path) => Some(true),
+                    None => None,
+                };
                 let partition =
                     path.only_name().and_then(|name| partitions.for_column(name, engine));
                 match partition {

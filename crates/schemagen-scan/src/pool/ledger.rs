@@ -84,7 +84,7 @@ pub(crate) struct BadRecord {
 }
 
 /// One piece's report, worked out before the ledger is locked.
-pub(super) struct Entry {
+pub(super) struct LedgerEntry {
     start: Place,
     extent: Extent,
     marks: Vec<(Place, Extent)>,
@@ -93,7 +93,7 @@ pub(super) struct Entry {
     seen: PieceReport,
 }
 
-impl Entry {
+impl LedgerEntry {
     pub fn new(
         start: Place,
         text: &[u8],
@@ -181,7 +181,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn add(&mut self, entry: Entry) {
+    pub(super) fn add(&mut self, entry: LedgerEntry) {
         self.pieces.insert(entry.start, entry.extent);
         self.marks
             .extend(entry.marks.into_iter().map(|(place, extent)| (place, (entry.start, extent))));

@@ -208,7 +208,7 @@ impl<'a> Pool<'a> {
         };
         visitor.begin_piece(start);
         let seen = scan_piece(buffer, &piece, self.rules, visitor, workspace);
-        let entry = ledger::Entry::new(
+        let entry = ledger::LedgerEntry::new(
             start,
             &buffer[..piece.length],
             seen,

@@ -45,30 +45,29 @@ impl<'a> Key<'a> {
     }
 }
 
-struct Entry {
+struct KnownKey {
     head: [u128; 2],
     tail: Box<[u8]>,
-    /// The parent and the key's size.
-    whose: u64,
+    parent_and_size: u64,
     node: NodeId,
 }
 
 #[derive(Default)]
 pub(crate) struct KeyIndex {
-    table: HashTable<Entry>,
+    table: HashTable<KnownKey>,
     hasher: foldhash::fast::RandomState,
 }
 
 #[inline(always)]
-fn whose(parent: NodeId, key: Key) -> u64 {
+fn parent_and_size(parent: NodeId, key: Key) -> u64 {
     u64::from(parent.0) << 32 | u64::from(key.size)
 }
 
 #[inline(always)]
-fn hash(state: &impl BuildHasher, whose: u64, head: [u128; 2], tail: &[u8]) -> u64 {
+fn hash(state: &impl BuildHasher, parent_and_size: u64, head: [u128; 2], tail: &[u8]) -> u64 {
     let mut hasher = state.build_hasher();
-    hasher.write_u128(head[0] ^ u128::from(whose) << 64);
-    if whose as u32 > 16 {
+    hasher.write_u128(head[0] ^ u128::from(parent_and_size) << 64);
+    if parent_and_size as u32 > 16 {
         hasher.write_u128(head[1]);
         if !tail.is_empty() {
             hasher.write(tail);
@@ -80,14 +79,14 @@ fn hash(state: &impl BuildHasher, whose: u64, head: [u128; 2], tail: &[u8]) -> u
 impl KeyIndex {
     #[inline(always)]
     pub fn find(&self, parent: NodeId, key: Key) -> Option<NodeId> {
-        let whose = whose(parent, key);
+        let parent_and_size = parent_and_size(parent, key);
         // The table's own `find` is not inlined, and a call would cost as much as the search.
-        for entry in self.table.iter_hash(hash(&self.hasher, whose, key.head, key.tail)) {
+        for entry in self.table.iter_hash(hash(&self.hasher, parent_and_size, key.head, key.tail)) {
             let has_rest = || {
                 entry.head[1] == key.head[1] && (key.tail.is_empty() || *entry.tail == *key.tail)
             };
             if entry.head[0] == key.head[0]
-                && entry.whose == whose
+                && entry.parent_and_size == parent_and_size
                 && (key.size <= 16 || has_rest())
             {
                 return Some(entry.node);
@@ -97,15 +96,20 @@ impl KeyIndex {
     }
 
     pub fn insert(&mut self, parent: NodeId, key: Key, node: NodeId) {
-        let entry =
-            Entry { head: key.head, tail: key.tail.into(), whose: whose(parent, key), node };
-        let rehash = |entry: &Entry| hash(&self.hasher, entry.whose, entry.head, &entry.tail);
+        let entry = KnownKey {
+            head: key.head,
+            tail: key.tail.into(),
+            parent_and_size: parent_and_size(parent, key),
+            node,
+        };
+        let rehash =
+            |entry: &KnownKey| hash(&self.hasher, entry.parent_and_size, entry.head, &entry.tail);
         self.table.insert_unique(rehash(&entry), entry, rehash);
     }
 
     /// Forgets a member.
     pub fn remove(&mut self, parent: NodeId, key: Key, node: NodeId) {
-        let hash = hash(&self.hasher, whose(parent, key), key.head, key.tail);
+        let hash = hash(&self.hasher, parent_and_size(parent, key), key.head, key.tail);
         if let Ok(entry) = self.table.find_entry(hash, |entry| entry.node == node) {
             entry.remove();
         }

@@ -3,6 +3,7 @@
 
 mod outcome;
 mod plan;
+mod protected;
 
 use std::path::{Path, PathBuf};
 
@@ -12,11 +13,10 @@ pub use schemagen_core::sources::{Destination, Input};
 use schemagen_core::sources::{Listing, Source};
 
 use self::plan::Task;
+use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{
-    Adjustments, Diff, Engine, Error, ErrorKind, Format, Loss, Merge, Result, Schema, WriteOptions,
-};
+use crate::{Adjustments, Diff, Engine, Format, Loss, Merge, Result, Schema, WriteOptions};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`.
 #[derive(Debug, Clone, Default)]
@@ -48,11 +48,13 @@ impl Job {
         let format = self.format(default)?;
         let listing = Listing::new(inputs, schema_files(self.output.clone()))?;
         let tasks = plan::for_each_source(&listing, self, format)?;
-        listing.refuse_to_overwrite(tasks.iter().filter_map(|task| task.destination.path()))?;
-        let notes = Vec::from_iter(listing.note());
+        let outputs = || tasks.iter().filter_map(|task| task.destination.path());
+        listing.refuse_to_overwrite(outputs())?;
+        let notes =
+            listing.note().into_iter().chain(listing.note_on_output_folder(outputs())).collect();
         let mut schemas = Vec::new();
         for source in listing.sources {
-            schemas.push(source.read_schema(from)?.0);
+            schemas.push(source.read_schema(from)?.schema);
         }
         self.adjustments.apply(&mut schemas, format.engine().as_slice())?;
         self.deliver(format, tasks.into_iter().zip(schemas), notes)
@@ -67,39 +69,45 @@ impl Job {
         base: Option<Input>,
         data: Vec<Input>,
     ) -> Result<(Outcome, Option<Stats>)> {
+        let mut protected = Protected::default();
         if let Some(base) = base {
-            infer.base = Some(self.read_to_replace(Source::single(base))?);
+            infer.base = Some(protected.read(Source::single(base))?);
         }
         let format =
             self.format(Format::own_of(infer.base.as_ref().and_then(|base| base.engine)))?;
         let task = plan::for_all(&data, self, format)?;
+        protected.refuse_to_overwrite(&task.destination)?;
         infer.engine = Some(format.reading_engine());
         infer.adjustments = self.adjustments.clone();
-        let found = infer.run_unless_among(data, task.destination.path())?;
+        let found = infer.run_refusing_overwrite(data, task.destination.path())?;
         Ok((self.deliver(format, [(task, found.schema)], Vec::new())?, found.stats))
     }
 
     /// Merges schema files, or folders of them.
     pub fn merge(&self, inputs: Vec<Input>) -> Result<Outcome> {
         let (first_name, table) = plan::name_and_table(&inputs);
-        let listing = Listing::new(inputs, schema_files(self.output.clone()))?;
-        let (notes, has_searched) = (Vec::from_iter(listing.note()), listing.has_searched());
-        if has_searched {
-            listing.refuse_to_overwrite(
-                self.output.as_deref().filter(|path| !plan::names_folder(path)),
-            )?;
-        }
+        let mut listing = Listing::new(inputs, schema_files(self.output.clone()))?;
+        let mut protected = Protected::default();
         let mut schemas = Vec::new();
-        for source in listing.sources {
-            schemas.push((source.name().to_owned(), self.read_to_replace(source)?));
+        for source in std::mem::take(&mut listing.sources) {
+            // Only a schema that is named itself may be replaced by the result.
+            if listing.has_searched() {
+                protected.add(&source);
+            }
+            schemas.push((source.name().to_owned(), protected.read(source)?));
         }
         let own = Format::own_of(schemas.first().and_then(|(_, schema)| schema.engine));
         let format = self.format(own)?;
+        let task = plan::for_one(first_name, table, self, format)?;
+        protected.refuse_to_overwrite(&task.destination)?;
+        listing.refuse_to_overwrite(task.destination.path())?;
+        let beside = listing.note_on_output_folder(task.destination.path());
+        let notes = listing.note().into_iter().chain(beside).collect();
         // The first schema decides the format by default, but must not decide the types.
         let is_chosen = self.to.is_some() || format != own;
         let engine = is_chosen.then(|| format.reading_engine());
         let merged = Merge { engine, adjustments: self.adjustments.clone() }.run(schemas)?;
-        self.deliver(format, [(plan::for_one(first_name, table, self, format)?, merged)], notes)
+        self.deliver(format, [(task, merged)], notes)
     }
 
     fn format(&self, default: Format) -> Result<Format> {
@@ -111,24 +119,6 @@ impl Job {
         };
         format.check_writable()?;
         Ok(format)
-    }
-
-    /// Reads a schema that the result may replace, as long as its file holds no rows.
-    fn read_to_replace(&self, source: Source) -> Result<Schema> {
-        let (name, folder) = (source.name().to_owned(), self.output.as_deref());
-        let may_be_replaced = folder.is_some_and(|output| {
-            source.is_file(output)
-                || source.is_file(&output.join(source.relative().file_name().unwrap_or_default()))
-        });
-        let (schema, format) = source.read_schema(None)?;
-        if may_be_replaced && format.holds_data() {
-            let message =
-                format!("{name} is an input that may hold rows, and would be overwritten");
-            return Err(
-                Error::new(ErrorKind::Usage, message).with_hint("name another place with -o")
-            );
-        }
-        Ok(schema)
     }
 
     /// Renders every schema, and only then writes any.
@@ -173,5 +163,5 @@ pub fn diff(old: Input, new: Input, engine: Option<Engine>) -> Result<Diff> {
 }
 
 fn read_schema(input: Input) -> Result<Schema> {
-    Ok(Source::single(input).read_schema(None)?.0)
+    Ok(Source::single(input).read_schema(None)?.schema)
 }

@@ -75,9 +75,7 @@ pub(super) fn for_each_source(listing: &Listing, job: &Job, format: Format) -> R
     let whole_file =
         |source: &Source| output_path(source.relative(), &whole_name(source.relative()), format);
     let files = distinct(sources, &[&plain_file, &whole_file], |file| Some(file.clone())).map_err(
-        |(source, other, file)| {
-            clash(source, other, &format!("be written as {}", folder.join(file).display()))
-        },
+        |clash| clash.error(&format!("be written as {}", folder.join(&clash.key).display())),
     )?;
 
     // `raw/blocks.json` beside `enrich/blocks.json` gives `raw_blocks` and `enrich_blocks`.
@@ -91,23 +89,38 @@ pub(super) fn for_each_source(listing: &Listing, job: &Job, format: Format) -> R
         format.declared_name(&WriteOptions { table: table.clone(), ..job.options.clone() })
     };
     let tables = distinct(sources, &[&plain_table, &with_folders, &with_extension], declared)
-        .map_err(|(source, other, name)| clash(source, other, &format!("declare {name}")))?;
+        .map_err(|clash| clash.error(&format!("declare {}", clash.key)))?;
 
-    let task = |((source, file), table): ((&Source, PathBuf), _)| Task {
-        name: source.name().to_owned(),
-        table,
-        destination: Destination::File(folder.join(file)),
-    };
-    Ok(sources.iter().zip(files).zip(tables).map(task).collect())
+    let mut tasks = Vec::new();
+    for ((source, file), table) in sources.iter().zip(files).zip(tables) {
+        let destination = Destination::File(folder.join(file));
+        tasks.push(Task { name: source.name().to_owned(), table, destination });
+    }
+    Ok(tasks)
+}
+
+/// Two sources whose names have the same key, however they are made.
+struct Clash<'s, K> {
+    first: &'s str,
+    second: &'s str,
+    key: K,
+}
+
+impl<K> Clash<'_, K> {
+    fn error(&self, what: &str) -> Error {
+        usage(format!("this and {} would both {what}", self.first))
+            .with_hint("rename one, or convert it by itself")
+            .in_file(self.second)
+    }
 }
 
 /// A name for each source, made in the first way. Those whose `key`s clash are made in the next,
-/// and so on. The error is two sources that still clash, and their key.
+/// and so on.
 fn distinct<'s, T, K: Eq + Hash>(
     sources: &'s [Source<'s>],
     ways: &[&dyn Fn(&Source) -> T],
     key: impl Fn(&T) -> Option<K>,
-) -> Result<Vec<T>, (&'s str, &'s str, K)> {
+) -> Result<Vec<T>, Clash<'s, K>> {
     let mut names: Vec<T> = sources.iter().map(ways[0]).collect();
     let mut longer_ways = ways[1..].iter();
     loop {
@@ -123,7 +136,9 @@ fn distinct<'s, T, K: Eq + Hash>(
         let Some(way) = longer_ways.next().filter(|_| !clashes.is_empty()) else {
             return match clashes.into_iter().next() {
                 Some((key, positions)) => {
-                    Err((sources[positions[1]].name(), sources[positions[0]].name(), key))
+                    let (first, second) =
+                        (sources[positions[0]].name(), sources[positions[1]].name());
+                    Err(Clash { first, second, key })
                 }
                 None => Ok(names),
             };
@@ -160,10 +175,6 @@ fn output_path(relative: &Path, stem: &str, format: Format) -> PathBuf {
 
 fn file_name(stem: &str, format: Format) -> String {
     format!("{}.{}", format.file_stem(stem), format.extension())
-}
-
-fn clash(source: &str, other: &str, what: &str) -> Error {
-    usage(format!("this and {other} would both {what}")).in_file(source)
 }
 
 fn usage(message: String) -> Error {

@@ -1,7 +1,7 @@
 //! The changes that a BigQuery table takes in place.
 
 use super::{BigQuery, DEFAULT};
-use crate::engines::{Alteration, Column, EngineRules};
+use crate::engines::{Alteration, EngineRules, TypeInField};
 use crate::grammar::sql::BigQueryType;
 use crate::{DataType, Length};
 
@@ -32,8 +32,10 @@ pub(super) fn obstacle(change: Alteration) -> Option<&'static str> {
         Alteration::Retype { old, new, is_in_array } => {
             let (old_type, new_type) =
                 (BigQuery.fit_type(old.data_type), BigQuery.fit_type(new.data_type));
-            let (old, new) =
-                (Column { data_type: &old_type, ..old }, Column { data_type: &new_type, ..new });
+            let (old, new) = (
+                TypeInField { data_type: &old_type, ..old },
+                TypeInField { data_type: &new_type, ..new },
+            );
             let is_same = old_type == new_type && kind(old) == kind(new);
             (!is_same && (is_in_array || !can_alter(old, new))).then_some(REWRITE)
         }
@@ -41,12 +43,12 @@ pub(super) fn obstacle(change: Alteration) -> Option<&'static str> {
 }
 
 /// The name of a type without its parameters.
-fn kind(column: Column) -> Option<&'static str> {
+fn kind(column: TypeInField) -> Option<&'static str> {
     Some(BigQueryType::for_column(column)?.name)
 }
 
 /// Whether `ALTER COLUMN` makes this widening.
-fn can_alter(old: Column, new: Column) -> bool {
+fn can_alter(old: TypeInField, new: TypeInField) -> bool {
     if let (DataType::String(old), DataType::String(new)) = (old.data_type, new.data_type) {
         return old.collation == new.collation;
     }

@@ -8,7 +8,7 @@ mod paths;
 mod twins;
 mod values;
 
-use super::{Alteration, Column, EngineRules, Fitted, Layout, Misfit};
+use super::{Alteration, EngineRules, Fitted, Layout, Misfit, TypeInField};
 use crate::grammar::sql::BigQueryType;
 use crate::values::Literal;
 use crate::{DataType, Loss, Path, Schema};
@@ -59,7 +59,7 @@ impl EngineRules for BigQuery {
         paths::declared_path(declared, fitted_path)
     }
 
-    fn type_name(&self, column: Column) -> String {
+    fn type_name(&self, column: TypeInField) -> String {
         match (BigQueryType::for_column(column), column.data_type) {
             (Some(name), DataType::String(text)) if text.collation.is_some() => {
                 format!("{name} COLLATE '{CASE_INSENSITIVE}'")

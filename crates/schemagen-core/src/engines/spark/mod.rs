@@ -3,6 +3,7 @@
 mod changes;
 mod files;
 mod fit;
+mod intervals;
 mod readable;
 mod values;
 

@@ -1,8 +1,9 @@
 //! What Spark's JSON reader does with a value under each type.
 
-use crate::DataType;
+use super::intervals;
 use crate::engines::{Effect, Misfit, Problem};
 use crate::values::{Literal, Moment, NON_FINITE, Numeral, Zone, base64_length};
+use crate::{DataType, Interval, MICROS};
 
 const WRONG_TYPE: Misfit = Misfit::new(Problem::WrongType, Effect::Nulls);
 const BAD_DATE: Misfit = Misfit::new(Problem::BadDate, Effect::Nulls);
@@ -14,7 +15,12 @@ const TOO_LARGE: Misfit = Misfit::new(Problem::Overflow, Effect::Nulls);
 pub(super) fn judge(column: &DataType, value: Literal) -> Option<Misfit> {
     match (column, value) {
         // The reader refuses these types outright, which is reported once for the schema.
-        (DataType::SparkTime(_) | DataType::Spatial(_), _) => None,
+        (
+            DataType::SparkTime(_)
+            | DataType::Spatial(_)
+            | DataType::Interval(Interval::SparkCalendar),
+            _,
+        ) => None,
         (_, Literal::Boolean(_)) => WRONG_TYPE.when(*column != DataType::Boolean),
         (_, Literal::String(text)) => judge_string(column, text),
         (_, Literal::Number(text)) => match Numeral::parse(text) {
@@ -78,11 +84,13 @@ fn judge_string(column: &DataType, text: &[u8]) -> Option<Misfit> {
             }
             _ => Some(BAD_DATE),
         },
-        DataType::Interval(_) => {
-            let value = text.split(|byte| *byte == b'\'').nth(1).unwrap_or(text);
-            let is_interval = value.last().is_some_and(u8::is_ascii_digit)
-                && value.iter().all(|byte| b"0123456789 :.+-".contains(byte));
-            BAD_DATE.when(!is_interval)
+        DataType::Interval(Interval::Between(first, last)) => {
+            match intervals::fraction_of(&String::from_utf8_lossy(text), *first, *last) {
+                Some(fraction) => {
+                    ROUNDED.when(fraction.trim_end_matches('0').len() > MICROS.into())
+                }
+                None => Some(BAD_DATE),
+            }
         }
         _ => Some(WRONG_TYPE),
     }

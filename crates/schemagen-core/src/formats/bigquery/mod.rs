@@ -32,7 +32,7 @@ fn sniff(text: &SchemaText) -> Claim {
     match (is_yaml(text.text), Opening::of(text.text)) {
         (_, Opening::Table | Opening::SparkTable) => Claim::No,
         // A comment in DDL may hold any lines, so DDL that parses is DDL.
-        (true, Opening::Column | Opening::Struct) => Claim::Possible,
+        (true, Opening::TypeInField | Opening::Struct) => Claim::Possible,
         (true, _) => Claim::Likely,
         (false, Opening::ColumnWithColon) if is_inline(text.text) && !text.text.contains(": ") => {
             Claim::Likely

@@ -26,14 +26,14 @@ const KEYS: [&str; 12] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+enum FieldMode {
     Nullable,
     Required,
     Repeated,
 }
 
 pub(super) fn read_document(document: &Document) -> Result<Schema> {
-    let mut reader = Reader { document, losses: Vec::new() };
+    let mut reader = FieldListReader { document, losses: Vec::new() };
     let list = unwrap(&document.root, &mut reader.losses)
         .ok_or_else(|| Error::schema("no list of fields with `name` and `type` is here"))?;
     if list.is_empty() {
@@ -57,12 +57,12 @@ fn as_count(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 
-struct Reader<'a> {
+struct FieldListReader<'a> {
     document: &'a Document<'a>,
     losses: Vec<Loss>,
 }
 
-impl Reader<'_> {
+impl FieldListReader<'_> {
     fn fields(&mut self, list: &[Value], trail: &Trail) -> Result<Vec<Field>> {
         list.iter().map(|node| self.field(node, trail)).collect()
     }
@@ -88,9 +88,10 @@ impl Reader<'_> {
             name.ok_or_else(|| self.document.error("a field has no `name`", node, parent))?;
         let trail = &parent.field(&name);
         let mode = self.mode(node, trail)?;
-        let mut field = Field::new(&name, DataType::Null).with_nullable(mode == Mode::Nullable);
+        let mut field =
+            Field::new(&name, DataType::Null).with_nullable(mode == FieldMode::Nullable);
         field.description = self.get(node, "description", as_text, trail)?;
-        if mode == Mode::Repeated {
+        if mode == FieldMode::Repeated {
             self.document.descend(node, trail)?;
             self.set_type(&mut field, node, trail, &trail.step(Step::Element))?;
             field.data_type = DataType::list(field.data_type, false);
@@ -101,14 +102,14 @@ impl Reader<'_> {
         Ok(field)
     }
 
-    fn mode(&self, node: &Value, trail: &Trail) -> Result<Mode> {
+    fn mode(&self, node: &Value, trail: &Trail) -> Result<FieldMode> {
         let modes = [
-            ("NULLABLE", Mode::Nullable),
-            ("REQUIRED", Mode::Required),
-            ("REPEATED", Mode::Repeated),
+            ("NULLABLE", FieldMode::Nullable),
+            ("REQUIRED", FieldMode::Required),
+            ("REPEATED", FieldMode::Repeated),
         ];
         match self.get(node, "mode", Value::as_str, trail)?.map(str::trim) {
-            None | Some("") => Ok(Mode::Nullable),
+            None | Some("") => Ok(FieldMode::Nullable),
             Some(word) => choose("mode", word, &modes)
                 .map_err(|error| self.blame(&error, node, "mode", trail)),
         }

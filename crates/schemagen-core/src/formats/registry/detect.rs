@@ -11,13 +11,12 @@ impl Schema {
     /// Reads a schema from text, in the format given or else the one that the text looks like.
     /// An engine's own format stands for all of that engine's.
     pub fn parse(text: &str, format: Option<Format>) -> Result<Self> {
-        Ok(read_text(text, format)?.0)
+        Ok(read_text(&SchemaText::new(text), format)?.0)
     }
 }
 
 /// The schema, and the format that it was in.
-pub(super) fn read_text(text: &str, named: Option<Format>) -> Result<(Schema, Format)> {
-    let text = &SchemaText::new(text.trim_start_matches('\u{feff}'));
+pub(super) fn read_text(text: &SchemaText, named: Option<Format>) -> Result<(Schema, Format)> {
     if text.text.len() as u64 > MAX_SCHEMA_BYTES {
         return Err(too_large());
     } else if text.text.trim().is_empty() {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::detect::{other_format, read_text};
-use super::{Reader, foreign};
+use super::{Reader, SchemaText, foreign};
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
 use crate::sources::{Input, Opened, Selection, Source, is_named_compressed, without_compression};
 use crate::text::line_and_column;
@@ -13,18 +13,42 @@ use crate::{Error, ErrorKind, Format, Remedy, Result, Schema};
 impl Schema {
     /// Reads the schema in a file, in the format given or else the one that its content has.
     pub fn from_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self> {
-        Ok(Source::single(Input::path(path.as_ref())).read_schema(format)?.0)
+        Ok(Source::single(Input::path(path.as_ref())).read_schema(format)?.schema)
     }
 
     /// Like [`from_path`](Self::from_path), for a stream or for bytes.
     pub fn from_reader(reader: impl Read + Send, format: Option<Format>) -> Result<Self> {
-        Ok(read(Source::single(Input::reader("", reader)).open()?, format)?.0)
+        Ok(read(Source::single(Input::reader("", reader)).open()?, format)?.schema)
+    }
+}
+
+/// What a file or a stream held.
+pub struct SchemaFile {
+    /// Its schema.
+    pub schema: Schema,
+    /// What it may hold beside that, and would lose if a schema were written over it.
+    pub also_holds: Option<&'static str>,
+}
+
+impl SchemaFile {
+    fn new(schema: Schema, format: Format, defines_table: bool) -> Self {
+        let also_holds = if format.descriptor().holds_data {
+            Some("rows")
+        } else {
+            defines_table.then_some("a table's name and clauses")
+        };
+        Self { schema, also_holds }
     }
 }
 
 impl Source<'_> {
-    /// The schema in this source, and the format that it was in.
-    pub fn read_schema(self, format: Option<Format>) -> Result<(Schema, Format)> {
+    /// Whether this holds JSON that is no schema.
+    pub(crate) fn holds_json_data(self) -> bool {
+        self.read_schema(None).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
+    }
+
+    /// Reads the schema in this source.
+    pub fn read_schema(self, format: Option<Format>) -> Result<SchemaFile> {
         let name = self.name().to_owned();
         self.open().and_then(|opened| read(opened, format)).map_err(|error| error.in_file(name))
     }
@@ -65,7 +89,7 @@ fn marked_format(start: &[u8]) -> Option<Format> {
     })
 }
 
-fn read(opened: Opened, named: Option<Format>) -> Result<(Schema, Format)> {
+fn read(opened: Opened, named: Option<Format>) -> Result<SchemaFile> {
     let format = match (marked_format(&opened.start), named) {
         (Some(found), Some(named)) if found != named => return Err(other_format(found, named)),
         (None, _) if let Some(what) = foreign::binary(&opened.start) => {
@@ -76,7 +100,7 @@ fn read(opened: Opened, named: Option<Format>) -> Result<(Schema, Format)> {
     if let Some(format) = format
         && let Some(Reader::Binary { read, .. }) = format.descriptor().reader
     {
-        return Ok((read(opened)?, format));
+        return Ok(SchemaFile::new(read(opened)?, format, false));
     }
     let start = String::from_utf8_lossy(&opened.start).into_owned();
     let Some(bytes) = opened.read_up_to(MAX_SCHEMA_BYTES)? else {
@@ -91,7 +115,11 @@ fn read(opened: Opened, named: Option<Format>) -> Result<(Schema, Format)> {
                 Error::schema("this is not text in UTF-8, or in UTF-16 with a byte order mark");
             Err(error.on_line(line_and_column(&text, at).0, None))
         }
-        None => read_text(&text, named),
+        None => {
+            let text = SchemaText::new(&text);
+            let (schema, format) = read_text(&text, named)?;
+            Ok(SchemaFile::new(schema, format, text.defines_table()))
+        }
     }
 }
 

@@ -59,7 +59,7 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     {
         let error =
             Error::schema("this may be a list of Avro records, which schemagen does not read");
-        return Err(error.with_hint("if it is a BigQuery schema, add --from bigquery"));
+        return Err(error.with_hint("if it is a BigQuery schema, write RECORD in capitals, or convert it with --from bigquery"));
     } else {
         return Ok(());
     };

@@ -46,11 +46,6 @@ impl Format {
         matches!(self.descriptor().writer, Some(Writer { render: Render::Binary(_), .. }))
     }
 
-    /// Whether its files may hold rows as well as a schema.
-    pub fn holds_data(self) -> bool {
-        self.descriptor().holds_data
-    }
-
     /// The usual extension of a file in this format.
     pub fn extension(self) -> &'static str {
         let descriptor = self.descriptor();

@@ -11,5 +11,5 @@ mod schema_text;
 pub use descriptor::WriteOptions;
 pub(super) use descriptor::{Claim, Descriptor, Reader, Render, Writer};
 #[cfg(feature = "files")]
-pub use files::{refuse_as_data, schema_files};
+pub use files::{SchemaFile, refuse_as_data, schema_files};
 pub(super) use schema_text::SchemaText;

@@ -15,7 +15,7 @@ pub(crate) struct SchemaText<'a> {
 
 impl<'a> SchemaText<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, json: OnceCell::new() }
+        Self { text: text.trim_start_matches('\u{feff}'), json: OnceCell::new() }
     }
 
     pub fn opens_like_json(&self) -> bool {
@@ -29,6 +29,20 @@ impl<'a> SchemaText<'a> {
     /// The value, if this is valid JSON.
     pub fn json_root(&self) -> Option<&Value> {
         if self.opens_like_json() { Some(&self.json().ok()?.root) } else { None }
+    }
+
+    /// Whether it is a table's whole definition, with a name or clauses beside the fields.
+    #[cfg(feature = "files")]
+    pub fn defines_table(&self) -> bool {
+        use crate::grammar::sql::Opening;
+        const OF_A_SCHEMA: [&str; 4] = ["type", "fields", "schema", "metadata"];
+        match self.json_root() {
+            Some(Value::Object(root)) => {
+                root.keys().any(|key| !OF_A_SCHEMA.contains(&key.as_str()))
+            }
+            Some(_) => false,
+            None => matches!(Opening::of(self.text), Opening::Table | Opening::SparkTable),
+        }
     }
 
     /// The list of fields, if this is JSON in one of the wrappers that several formats share.

@@ -47,14 +47,14 @@ pub struct Options {
 
 #[derive(Template)]
 #[template(path = "rust.rs.txt")]
-struct Module {
+struct RustModule {
     dependencies: Vec<String>,
     structs: Vec<String>,
     helpers: BTreeSet<Helper>,
     writes_decimals_as_numbers: bool,
 }
 
-impl Module {
+impl RustModule {
     fn uses(&self, helper: Helper) -> bool {
         self.helpers.contains(&helper)
     }
@@ -79,7 +79,7 @@ fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
 pub fn generate(schema: &Schema, options: &Options) -> Result<Written<Generated>> {
     schema.check_limits()?;
     let plan = plan::plan(schema, options)?;
-    let module = Module {
+    let module = RustModule {
         dependencies: Crate::dependency_lines(&plan.crates),
         structs: plan
             .structs

@@ -19,7 +19,7 @@ const MAP_KEYS: &[&str] = &["type", "keyType", "valueType", "valueContainsNull"]
 
 pub(super) fn read(text: &SchemaText) -> Result<Schema> {
     let document = text.json()?;
-    let mut reader = Reader { document, losses: Vec::new() };
+    let mut reader = StructReader { document, losses: Vec::new() };
     let mut root = &document.root;
     if root["schema"].is_object() {
         reader.losses.extend(unknown_keys(root, &["schema"], "Spark's schemas", &Trail::ROOT));
@@ -32,12 +32,12 @@ pub(super) fn read(text: &SchemaText) -> Result<Schema> {
     Ok(Schema::new(fields).with_engine(Engine::Spark).with_losses(reader.losses))
 }
 
-struct Reader<'a> {
+struct StructReader<'a> {
     document: &'a Document<'a>,
     losses: Vec<Loss>,
 }
 
-impl Reader<'_> {
+impl StructReader<'_> {
     fn fields(&mut self, list: &[Value], trail: &Trail) -> Result<Vec<Field>> {
         list.iter().map(|node| self.field(node, trail)).collect()
     }

@@ -16,7 +16,7 @@ use crate::{
 
 /// Reads an `arrow_schema::Schema`. Physical encodings read as the type of their values.
 pub fn from_arrow(schema: &arrow_schema::Schema) -> Result<Schema> {
-    let mut reader = Reader { losses: Vec::new() };
+    let mut reader = FromArrow { losses: Vec::new() };
     for key in schema.metadata().keys() {
         reader.losses.push(Loss::of_metadata(
             &Trail::ROOT,
@@ -33,11 +33,11 @@ pub fn from_arrow(schema: &arrow_schema::Schema) -> Result<Schema> {
     schema.check_limits().map(|()| schema)
 }
 
-struct Reader {
+struct FromArrow {
     losses: Vec<Loss>,
 }
 
-impl Reader {
+impl FromArrow {
     fn field(&mut self, arrow: &ArrowField, parent: &Trail) -> Result<Field> {
         let mut field = self.unnamed(arrow, &parent.field(arrow.name()))?;
         field.name.clone_from(arrow.name());

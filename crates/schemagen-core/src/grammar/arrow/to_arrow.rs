@@ -21,13 +21,15 @@ const MAX_LEVELS: usize = 125;
 /// The schema as an `arrow_schema::Schema`.
 pub fn to_arrow(schema: &Schema) -> Result<Written<arrow_schema::Schema>> {
     schema.check_limits()?;
-    let mut writer =
-        Writer { loosens: schema.rows == Rows::Inferred, losses: schema.losses_for(Engine::Typed) };
+    let mut writer = ToArrow {
+        loosens: schema.rows == Rows::Inferred,
+        losses: schema.losses_for(Engine::Typed),
+    };
     let fields = writer.fields(&schema.fields, &Trail::ROOT, 0)?;
     Ok(Written { output: arrow_schema::Schema::new(fields), losses: writer.losses })
 }
 
-struct Writer {
+struct ToArrow {
     /// Inference, like Spark's, never promises a list without nulls.
     loosens: bool,
     losses: Vec<Loss>,
@@ -35,14 +37,14 @@ struct Writer {
 
 /// Where a type stands.
 #[derive(Clone, Copy)]
-struct Spot<'a> {
+struct Nesting<'a> {
     trail: &'a Trail<'a>,
     level: usize,
     /// The field's metadata says what the innermost type was.
     is_marked: bool,
 }
 
-impl Writer {
+impl ToArrow {
     fn fields(
         &mut self,
         fields: &[Field],
@@ -75,7 +77,7 @@ impl Writer {
             &field.name,
             &field.data_type,
             field.nullable,
-            Spot { trail, level, is_marked },
+            Nesting { trail, level, is_marked },
         )?;
         self.drop_unfit_extension(&mut marked.metadata, &arrow, trail);
         let mut typed = Metadata::new();
@@ -121,7 +123,7 @@ impl Writer {
         name: &str,
         data_type: &DataType,
         nullable: bool,
-        spot: Spot,
+        spot: Nesting,
     ) -> Result<ArrowField> {
         if spot.level > MAX_LEVELS {
             return Err(Error::unsupported(format!(
@@ -137,8 +139,8 @@ impl Writer {
         Ok(arrow.with_metadata(extension(data_type).unwrap_or_default()))
     }
 
-    fn data_type(&mut self, data_type: &DataType, spot: Spot) -> Result<Arrow> {
-        let Spot { trail, level, is_marked } = spot;
+    fn data_type(&mut self, data_type: &DataType, spot: Nesting) -> Result<Arrow> {
+        let Nesting { trail, level, is_marked } = spot;
         if let Some(fitted) = stand_in(data_type) {
             if extension(data_type).is_none() {
                 self.losses
@@ -148,7 +150,8 @@ impl Writer {
         }
         Ok(match data_type {
             DataType::List(element) => {
-                let spot = Spot { trail: &trail.step(Step::Element), level: level + 1, is_marked };
+                let spot =
+                    Nesting { trail: &trail.step(Step::Element), level: level + 1, is_marked };
                 Arrow::List(Arc::new(self.part(
                     "item",
                     &element.data_type,
@@ -163,9 +166,9 @@ impl Writer {
                     "key",
                     key,
                     false,
-                    Spot { trail: &trail.step(Step::Key), level: level + 2, is_marked: false },
+                    Nesting { trail: &trail.step(Step::Key), level: level + 2, is_marked: false },
                 )?;
-                let spot = Spot { trail: &trail.step(Step::Value), level: level + 2, is_marked };
+                let spot = Nesting { trail: &trail.step(Step::Value), level: level + 2, is_marked };
                 let value =
                     self.part("value", &value.data_type, value.nullable || self.loosens, spot)?;
                 Arrow::Map(

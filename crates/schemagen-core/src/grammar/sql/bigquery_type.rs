@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engines::Column;
+use crate::engines::TypeInField;
 use crate::grammar::marker::SQL_TYPE;
 use crate::syntax::{Dialect, Parser};
 use crate::text::unknown;
@@ -210,7 +210,7 @@ impl BigQueryType {
     }
 
     /// How to write a type: as its field once spelt it, or else in the usual way.
-    pub fn for_column(column: Column) -> Option<Self> {
+    pub fn for_column(column: TypeInField) -> Option<Self> {
         let marked = column.field.and_then(Self::marked_on);
         marked
             .filter(|marked| marked.spells(column.data_type))
@@ -219,7 +219,7 @@ impl BigQueryType {
 
     /// Like [`for_column`](Self::for_column), for a field's innermost type.
     pub fn for_field(field: &Field) -> Option<Self> {
-        Self::for_column(Column { data_type: field.data_type.innermost(), field: Some(field) })
+        Self::for_column(TypeInField { data_type: field.data_type.innermost(), field: Some(field) })
     }
 
     /// Makes this the innermost type of `field`, and marks a spelling that the model alone would

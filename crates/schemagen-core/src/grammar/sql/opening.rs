@@ -24,7 +24,7 @@ pub enum Opening {
     /// `struct<`.
     Struct,
     /// A name, and then a word.
-    Column,
+    TypeInField,
     /// A name, and then a colon.
     ColumnWithColon,
     Other,
@@ -49,7 +49,7 @@ impl Opening {
         } else if columns.peek_word().is_empty() {
             Self::Other
         } else {
-            Self::Column
+            Self::TypeInField
         }
     }
 }
