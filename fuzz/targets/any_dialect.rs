@@ -42,8 +42,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         && schema.losses.is_empty()
         && !infer.like_spark
     {
-        let report =
-            Check { scan: infer.scan, ..Check::default() }.run(&schema, [Input::reader("data", data)]);
+        let report = Check { scan: infer.scan, ..Check::default() }
+            .run(&schema, [Input::reader("data", data)]);
         for finding in report.unwrap().findings {
             assert!(matches!(finding.problem, Problem::Layout | Problem::Schema), "{finding:?}");
         }

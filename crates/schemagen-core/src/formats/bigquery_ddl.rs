@@ -24,7 +24,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
 };
 
 fn sniff(text: &SchemaText) -> Claim {
-    match Opening::of(text.text) {
+    match text.opening() {
         Opening::Table => Claim::Likely,
         Opening::TypeInField => Claim::Possible,
         _ => Claim::No,

@@ -16,7 +16,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
 };
 
 fn sniff(text: &SchemaText) -> Claim {
-    match Opening::of(text.text) {
+    match text.opening() {
         Opening::SparkTable => Claim::Sure,
         Opening::Struct | Opening::TypeInField => Claim::Likely,
         Opening::ColumnWithColon if has_pysparks_types(text.text) => Claim::Likely,

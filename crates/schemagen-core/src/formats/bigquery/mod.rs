@@ -29,7 +29,7 @@ fn sniff(text: &SchemaText) -> Claim {
     if text.opens_like_json() {
         return text.json_root().map_or(Claim::No, sniff_json);
     }
-    match (is_yaml(text.text), Opening::of(text.text)) {
+    match (is_yaml(text.text), text.opening()) {
         (_, Opening::Table | Opening::SparkTable) => Claim::No,
         // A comment in DDL may hold any lines, so DDL that parses is DDL.
         (true, Opening::TypeInField | Opening::Struct) => Claim::Possible,

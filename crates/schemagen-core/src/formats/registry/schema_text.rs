@@ -6,16 +6,31 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::grammar::document::Document;
+#[cfg(feature = "text")]
+use crate::grammar::sql::Opening;
 
 pub(crate) struct SchemaText<'a> {
     pub text: &'a str,
     /// Parsed once, for all who ask.
     json: OnceCell<Result<Document<'a>>>,
+    #[cfg(feature = "text")]
+    opening: OnceCell<Opening>,
 }
 
 impl<'a> SchemaText<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text: text.trim_start_matches('\u{feff}'), json: OnceCell::new() }
+        Self {
+            text: text.trim_start_matches('\u{feff}'),
+            json: OnceCell::new(),
+            #[cfg(feature = "text")]
+            opening: OnceCell::new(),
+        }
+    }
+
+    /// How it opens, taken as SQL.
+    #[cfg(feature = "text")]
+    pub fn opening(&self) -> Opening {
+        *self.opening.get_or_init(|| Opening::of(self.text))
     }
 
     pub fn opens_like_json(&self) -> bool {
@@ -34,14 +49,13 @@ impl<'a> SchemaText<'a> {
     /// Whether it is a table's whole definition, with a name or clauses beside the fields.
     #[cfg(feature = "files")]
     pub fn defines_table(&self) -> bool {
-        use crate::grammar::sql::Opening;
         const OF_A_SCHEMA: [&str; 4] = ["type", "fields", "schema", "metadata"];
         match self.json_root() {
             Some(Value::Object(root)) => {
                 root.keys().any(|key| !OF_A_SCHEMA.contains(&key.as_str()))
             }
             Some(_) => false,
-            None => matches!(Opening::of(self.text), Opening::Table | Opening::SparkTable),
+            None => matches!(self.opening(), Opening::Table | Opening::SparkTable),
         }
     }
 
