@@ -101,7 +101,7 @@ def test_inferred_structs_write_back_what_they_read(fixtures):
     for file, line in zip(generated, output.split("\n[{"), strict=True):
         with about(file.name):
             line = line if line.startswith("[{") else "[{" + line
-            assert_same(records_in(file.read_text()), exact(line))
+            assert_same(records_in(file.read_text()), exact(line), is_reprinted=True)
 
 
 def test_the_derive_gives_back_the_schema_that_the_structs_came_from(fixtures):

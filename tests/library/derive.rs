@@ -23,8 +23,11 @@ fn each_type_of_the_gallery_has_its_schema() {
 fn the_gallerys_rows_meet_each_engines_rules() {
     for exhibit in gallery::all() {
         // BigQuery takes no number for a string, so there a 128-bit integer needs a stated type.
+        // Nor is it known to take the offset with seconds that the crate `time` writes.
+        let is_for_spark_only =
+            exhibit.name.ends_with("128") || exhibit.name.ends_with("::OffsetDateTime");
         let engines = [Engine::Spark, Engine::BigQuery];
-        for &engine in &engines[..if exhibit.name.ends_with("128") { 1 } else { 2 }] {
+        for &engine in &engines[..if is_for_spark_only { 1 } else { 2 }] {
             let check = Check { engine: Some(engine), ..Check::default() };
             let report = check.run(&exhibit.schema, [Input::text(&exhibit.rows.join("\n"))]);
             assert_eq!(report.unwrap().findings, [], "{}, {engine:?}", exhibit.name);

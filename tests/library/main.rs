@@ -3,12 +3,14 @@
 mod agreement;
 mod architecture;
 mod bigquery;
+mod bigquery_loads;
 mod builder;
 mod check;
 mod compare;
 mod damaged;
 mod derive;
 mod detection;
+mod doubles;
 mod grow;
 mod infer;
 mod inputs;
@@ -16,6 +18,7 @@ mod limits;
 mod recorded;
 mod round_trip;
 mod scanner;
+mod spark_reads;
 mod stored;
 mod type_table;
 

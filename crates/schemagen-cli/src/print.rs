@@ -73,7 +73,11 @@ pub fn report(report: &Report) -> Result<()> {
         format!("{BAD}{}{BAD:#}: {}\n", finding.subject(), finding.describe(report.engine))
     });
     let (records, engine) = (counted(report.records, "record"), report.engine);
+    let needs_setting = report.notes.iter().any(|note| note.remedy.is_some());
     let summary = match report.findings.len() {
+        0 if needs_setting => {
+            format!("{GOOD}ok:{GOOD:#} {engine} would load {records} whole, if set as noted\n")
+        }
         0 => format!("{GOOD}ok:{GOOD:#} {engine} would load {records} whole\n"),
         count => format!("{} in {records}\n", counted(count as u64, "finding")),
     };

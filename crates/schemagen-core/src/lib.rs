@@ -20,5 +20,5 @@ pub use formats::{Format, WriteOptions};
 #[cfg(feature = "arrow")]
 pub use grammar::arrow::{from_arrow, to_arrow};
 pub use loss::{Loss, LossKind, LossReport, Written};
-pub use schema::{Observations, Rows, Schema};
+pub use schema::{Observations, Oddity, Rows, Schema};
 pub use schemagen_model::*;

@@ -296,6 +296,15 @@ impl DataType {
         parts.into_iter().flatten()
     }
 
+    /// Whether this type, or any that is nested in it, passes the test.
+    pub fn has_any(&self, test: fn(&Self) -> bool) -> bool {
+        match self {
+            _ if test(self) => true,
+            Self::Struct(fields) => fields.iter().any(|field| field.data_type.has_any(test)),
+            _ => self.parts().any(|(_, part)| part.has_any(test)),
+        }
+    }
+
     /// Like [`parts`](Self::parts), to change them.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = (Step<&'static str>, &mut Self)> {
         let parts = match self {

@@ -1,20 +1,41 @@
 //! What a pickled schema holds. Users store pickles, so every later release must read this.
 //!
 //! It is JSON. Fields are in the type syntax of `--set`, which says all but their metadata; that
-//! is listed beside them, children first. A loss is its kind, path, what, why and remedy.
+//! is listed beside them, children first. A loss is its kind, path, what, why and remedy. `oddities`
+//! may be missing.
 //!
 //! Version 1 has no remedies and no `twins_together`, and has `origin` in place of `engine`,
 //! `rows` and `is_scanned`.
 
 use schemagen::{
-    DataType, Engine, Error, ErrorKind, Field, Loss, LossKind, Observations, Path, Remedy, Result,
-    Rows, Schema,
+    DataType, Decimal, Engine, Error, ErrorKind, Field, Loss, LossKind, Observations, Oddity, Path,
+    Remedy, Result, Rows, Schema,
 };
 use serde_json::{Value, json};
 
 const VERSION: u64 = 2;
-const ROWS: [(&str, Rows); 3] =
-    [("planned", Rows::Planned), ("existing", Rows::Existing), ("inferred", Rows::Inferred)];
+const ROWS: [(&str, Rows); 4] = [
+    ("planned", Rows::Planned),
+    ("existing", Rows::Existing),
+    ("inferred", Rows::Inferred),
+    ("connected", Rows::Connected),
+];
+/// `WrittenAs` is stored as its precision and scale.
+const ODDITIES: [(&str, Oddity); 13] = [
+    ("half-surrogate", Oddity::HalfSurrogate),
+    ("long-string", Oddity::LongString),
+    ("wide-integer", Oddity::WideInteger),
+    ("long-fraction", Oddity::LongFraction),
+    ("beyond-decimal", Oddity::BeyondDecimal),
+    ("non-finite", Oddity::NonFinite),
+    ("repeated-key", Oddity::RepeatedKey),
+    ("own-format", Oddity::OwnFormat),
+    ("zone-name", Oddity::ZoneName),
+    ("dates", Oddity::Dates),
+    ("empty-objects", Oddity::EmptyObjects),
+    ("other-layout", Oddity::OtherLayout),
+    ("long-record", Oddity::LongRecord),
+];
 
 pub fn dump(schema: &Schema) -> String {
     let observed = schema.observed.clone().unwrap_or_default();
@@ -32,8 +53,17 @@ pub fn dump(schema: &Schema) -> String {
         "partitions": dump_fields(&observed.partitions),
         "long_numbers": paths(&observed.odd_numbers),
         "twins_together": paths(&observed.twins_together),
+        "oddities": Vec::from_iter(observed.oddities.iter().map(dump_oddity)),
     });
     state.to_string()
+}
+
+fn dump_oddity((path, oddity): &(Path, Oddity)) -> Value {
+    let what = match oddity {
+        Oddity::WrittenAs(digits) => json!([digits.precision, digits.scale]),
+        _ => json!(ODDITIES.iter().find(|(_, known)| known == oddity).map(|(name, _)| name)),
+    };
+    json!([path.to_string(), what])
 }
 
 fn dump_loss(loss: &Loss) -> Value {
@@ -102,6 +132,9 @@ fn load_schema(state: &Value) -> Option<Schema> {
         observed.partitions = load_fields(&state["partitions"])?;
         observed.odd_numbers = each(&state["long_numbers"], load_path)?;
         observed.twins_together = each(&state["twins_together"], load_path)?;
+        if let Some(oddities) = state.get("oddities") {
+            observed.oddities = each(oddities, load_oddity)?;
+        }
         schema.observed = Some(observed);
     }
     Some(schema)
@@ -127,6 +160,15 @@ fn load_loss(state: &Value) -> Option<Loss> {
         _ => None,
     };
     Some(loss)
+}
+
+fn load_oddity(state: &Value) -> Option<(Path, Oddity)> {
+    let digits = |at: usize| u16::try_from(state[1][at].as_u64()?).ok();
+    let oddity = match ODDITIES.iter().find(|(name, _)| state[1] == *name) {
+        Some((_, known)) => *known,
+        None => Oddity::WrittenAs(Decimal { precision: digits(0)?, scale: digits(1)? }),
+    };
+    Some((load_path(&state[0])?, oddity))
 }
 
 fn load_path(state: &Value) -> Option<Path> {

@@ -1,12 +1,13 @@
 //! Scans of data, with the GIL released and Ctrl-C heard.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator};
-use schemagen::scan::{Check, Infer, Input, Scan, Shape};
+use schemagen::scan::{Check, Infer, Input, Partition, Scan, Shape};
 
 use crate::OrRaise;
 use crate::model::{Model, adjustments, parse};
@@ -88,17 +89,18 @@ impl Scanner {
         self.run(py, source, |infer, inputs| infer.shape_of(inputs)?.to_message())
     }
 
-    /// Merges what `shape` gave. `partitions` has the columns of `key=value` folders.
+    /// Merges what `shape` gave. `partitions` has each key of `key=value` folders, with its values.
     fn schema_of(
         &self,
         messages: Vec<Bound<PyBytes>>,
-        partitions: Option<&Model>,
+        partitions: Vec<(String, BTreeSet<String>)>,
     ) -> PyResult<Model> {
         let mut shape = Shape::default();
         for (order, message) in (0..).zip(messages) {
             shape.merge(Shape::from_message(message.as_bytes()).or_raise()?, order);
         }
-        let partitions = partitions.map(|model| model.0.fields.clone()).unwrap_or_default();
+        let partitions =
+            partitions.into_iter().map(|(key, values)| Partition { key, values }).collect();
         self.0.schema_of(&shape, partitions).map(Model).or_raise()
     }
 }

@@ -1,6 +1,7 @@
 //! The schema as a table with a row for each path, so that most values pass in one comparison.
 
-use schemagen_core::{DataType, Engine, Field, Length, Path, Step};
+use schemagen_core::engines::{Misfit, Reading};
+use schemagen_core::{DataType, Engine, Field, Length, Oddity, Path, Step};
 
 use crate::scanner::{Familiar, NodeId, unescape};
 use schemagen_core::values::{DOUBLE_DIGITS, LONG_DIGITS, Literal, SAFE_INTEGER_DIGITS};
@@ -20,6 +21,8 @@ pub(crate) struct Column {
     /// Values that are fine without a closer look.
     pub familiar: Familiar,
     pub holds: Holds,
+    /// It stands for all that is nested in its parent, which takes any value.
+    pub is_inside: bool,
     /// Its key must be there.
     pub is_required: bool,
     /// The elements of a list, the values of a map, or the opening of a struct.
@@ -33,15 +36,26 @@ pub(crate) struct Column {
 
 pub(crate) struct Columns {
     pub engine: Engine,
+    pub reading: Reading,
     pub all: Vec<Column>,
 }
 
 impl Columns {
-    pub fn new(fitted: Vec<Field>, engine: Engine) -> Self {
-        let mut columns = Self { engine, all: Vec::new() };
-        columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Json, true);
+    pub fn new(fitted: Vec<Field>, engine: Engine, reading: &Reading) -> Self {
+        let mut columns = Self { engine, reading: reading.clone(), all: Vec::new() };
+        columns.add_placeholder(NodeId::UNTRACKED);
         columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Struct(fitted), true);
         columns
+    }
+
+    /// What goes wrong, if anything, with a value under a fitted type.
+    pub fn judge(&self, data_type: &DataType, value: Literal) -> Option<Misfit> {
+        self.engine.rules().judge_with(&self.reading, data_type, value)
+    }
+
+    /// The same for an odd value in a column.
+    pub fn judge_oddity(&self, column: &Column, oddity: Oddity) -> Option<Misfit> {
+        self.engine.rules().judge_oddity(&self.reading, &column.data_type, oddity, column.is_inside)
     }
 
     #[inline(always)]
@@ -52,7 +66,9 @@ impl Columns {
     pub fn path(&self, mut node: NodeId) -> Path {
         let mut steps = Vec::new();
         while node > NodeId::ROOT {
-            steps.insert(0, self.get(node).step.clone());
+            if !self.get(node).is_inside {
+                steps.insert(0, self.get(node).step.clone());
+            }
             node = self.get(node).parent;
         }
         Path(steps)
@@ -65,19 +81,21 @@ impl Columns {
         let is_read_as_empty =
             is_field && !rules.has_null_arrays() && matches!(data_type, DataType::List(_));
         let nullable = nullable || is_read_as_empty;
+        let takes_null = nullable || rules.takes_null_as_value(data_type);
         let holds = match data_type {
-            // The schema's types are the engine's own, but the nodes that no value needs are JSON.
-            _ if *data_type == DataType::Json || rules.takes_any_value(data_type) => {
-                Holds::Anything
-            }
+            _ if rules.takes_any_value(data_type) => Holds::Anything,
             DataType::List(_) => Holds::List,
             DataType::Map(..) => Holds::Map,
             DataType::Struct(_) | DataType::Range(_) => Holds::Struct,
             _ => Holds::Scalar,
         };
+        let is_parsed =
+            holds == Holds::Anything && rules.parses_any_value(&self.reading, data_type);
+        let familiar = if is_parsed { PARSED_WHOLE } else { familiar(data_type, holds) };
         self.all.push(Column {
-            familiar: Familiar { null: nullable, ..familiar(data_type, holds) },
+            familiar: Familiar { null: takes_null, ..familiar },
             holds,
+            is_inside: false,
             is_required: is_field && !nullable,
             inner: NodeId::UNTRACKED,
             members: Vec::new(),
@@ -97,9 +115,41 @@ impl Columns {
                 node,
                 &["start", "end"].map(|name| Field::new(name, (**bound).clone())),
             ),
+            _ if is_parsed => self.add_inside(node),
             _ => NodeId::UNTRACKED,
         };
         node
+    }
+
+    /// One node for every value that is nested in those of `parent`, at any depth.
+    fn add_inside(&mut self, parent: NodeId) -> NodeId {
+        let (node, outer) = (NodeId(self.all.len() as u32), self.get(parent).clone());
+        self.all.push(Column {
+            familiar: PARSED_WHOLE,
+            is_inside: true,
+            is_required: false,
+            inner: node,
+            parent,
+            step: Step::Value,
+            ..outer
+        });
+        node
+    }
+
+    /// A node that the scanner needs, and no value.
+    fn add_placeholder(&mut self, parent: NodeId) -> NodeId {
+        self.all.push(Column {
+            familiar: Familiar::EVERYTHING,
+            holds: Holds::Anything,
+            is_inside: false,
+            is_required: false,
+            inner: NodeId::UNTRACKED,
+            members: Vec::new(),
+            parent,
+            step: Step::Value,
+            data_type: DataType::Json,
+        });
+        NodeId(self.all.len() as u32 - 1)
     }
 
     /// Returns the node of the struct's opening.
@@ -109,7 +159,7 @@ impl Columns {
                 self.add(parent, Step::Field(field.name.clone()), &field.data_type, field.nullable);
             self.all[parent.index()].members.push(member);
         }
-        self.add(parent, Step::Value, &DataType::Json, true)
+        self.add_placeholder(parent)
     }
 }
 
@@ -122,6 +172,10 @@ pub(crate) fn with_literal<T>(token: &[u8], look: impl FnOnce(Literal) -> T) -> 
         _ => look(Literal::Number(token)),
     }
 }
+
+/// What an engine keeps whole even if it parses a value into 64-bit numbers.
+const PARSED_WHOLE: Familiar =
+    Familiar { integer: LONG_DIGITS + 1, total: DOUBLE_DIGITS + 1, ..Familiar::EVERYTHING };
 
 /// Short values that every engine reads whole under a type.
 fn familiar(data_type: &DataType, holds: Holds) -> Familiar {
@@ -142,9 +196,7 @@ fn familiar(data_type: &DataType, holds: Holds) -> Familiar {
         }
         (_, DataType::Int64) => up_to(LONG_DIGITS.into(), 0, 0),
         (_, DataType::Float32) => up_to(single, single, single),
-        (_, DataType::Decimal(decimal)) => {
-            up_to(decimal.whole_digits(), decimal.scale, decimal.precision)
-        }
+        (_, DataType::Decimal(decimal)) => up_to(decimal.whole_digits(), decimal.scale, u16::MAX),
         // The scanner does not say whether a number has a sign.
         _ if data_type.integer_range().is_some_and(|(least, _)| least == 0) => none,
         _ => data_type.as_decimal().map_or(none, |integer| up_to(integer.precision - 1, 0, 0)),

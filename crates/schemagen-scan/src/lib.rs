@@ -16,7 +16,7 @@ pub use check::{Check, Example, Finding, Report};
 pub use infer::{Infer, Inference, PathStats, Shape, Stats};
 pub use options::ReaderOptions;
 pub use pool::{Location, Progress, Scan};
-pub use schemagen_core::engines::{Effect, Problem};
+pub use schemagen_core::engines::{Effect, Partition, Problem};
 pub use schemagen_core::sources::Input;
 
 /// Bytes in one record: a line, or an element of a top-level array.

@@ -1,8 +1,10 @@
 //! Spark's reader options, under Spark's names.
 
+use schemagen_core::engines::{Encoding, Reading};
 use schemagen_core::text::{choose, unknown};
 use schemagen_core::{Error, ErrorKind, Result};
 
+use crate::input::NameFilter;
 use crate::scanner::Leniency;
 
 /// What becomes of a malformed record.
@@ -13,14 +15,13 @@ pub(crate) enum Mode {
     FailFast,
 }
 
-/// The options of `spark.read.json` that bear on a schema, with Spark's defaults.
+/// The options of `spark.read.json` that bear on what is read, with Spark's defaults.
 #[derive(Debug, Clone, Default)]
 pub struct ReaderOptions {
     pub(crate) leniency: Leniency,
     pub(crate) mode: Option<Mode>,
-    pub(crate) corrupt_column: Option<String>,
-    pub(crate) line_separator: Option<String>,
-    pub(crate) multi_line: bool,
+    pub(crate) reading: Reading,
+    pub(crate) name_filter: Option<NameFilter>,
     pub(crate) primitives_as_string: bool,
     pub(crate) prefers_decimal: bool,
     pub(crate) drop_all_null: bool,
@@ -29,8 +30,9 @@ pub struct ReaderOptions {
 
 type Switch = fn(&mut ReaderOptions) -> &mut bool;
 
-const SWITCHES: [(&str, Switch); 12] = [
-    ("multiLine", |options| &mut options.multi_line),
+const SWITCHES: [(&str, Switch); 13] = [
+    ("multiLine", |options| &mut options.reading.multi_line),
+    ("recursiveFileLookup", |options| &mut options.reading.is_recursive),
     ("primitivesAsString", |options| &mut options.primitives_as_string),
     ("prefersDecimal", |options| &mut options.prefers_decimal),
     ("dropFieldIfAllNull", |options| &mut options.drop_all_null),
@@ -43,23 +45,48 @@ const SWITCHES: [(&str, Switch); 12] = [
     ("allowBackslashEscapingAnyCharacter", |options| &mut options.leniency.any_escape),
     ("allowUnquotedControlChars", |options| &mut options.leniency.control_characters),
 ];
-const VALUED: [&str; 3] = ["mode", "columnNameOfCorruptRecord", "lineSep"];
+
+type Setter = fn(&mut ReaderOptions, &str) -> Result<()>;
+
+const VALUED: [(&str, Setter); 10] = [
+    ("mode", set_mode),
+    ("lineSep", set_line_separator),
+    ("encoding", set_encoding),
+    ("charset", set_encoding),
+    ("columnNameOfCorruptRecord", |options, name| {
+        options.reading.corrupt_column = Some(name.to_owned());
+        Ok(())
+    }),
+    ("basePath", |options, folder| {
+        options.reading.base_path = Some(folder.into());
+        Ok(())
+    }),
+    ("pathGlobFilter", |options, glob| {
+        options.name_filter = Some(NameFilter::new(glob)?);
+        Ok(())
+    }),
+    ("dateFormat", |options, pattern| {
+        options.reading.date_format = Some(pattern.parse()?);
+        Ok(())
+    }),
+    ("timestampFormat", |options, pattern| {
+        options.reading.timestamp_format = Some(pattern.parse()?);
+        Ok(())
+    }),
+    ("timestampNTZFormat", |options, pattern| {
+        options.reading.local_time_format = Some(pattern.parse()?);
+        Ok(())
+    }),
+];
 /// These change no schema.
 const HARMLESS: [&str; 4] = ["timeZone", "compression", "ignoreNullFields", "useUnsafeRow"];
 /// These would, unless they have the value given, which is how we always read.
-const FIXED: [(&str, &str); 14] = [
-    ("encoding", "UTF-8"),
-    ("charset", "UTF-8"),
+const FIXED: [(&str, &str); 7] = [
     ("samplingRatio", "1.0"),
     ("locale", "en-US"),
     ("ignoreCorruptFiles", "false"),
     ("ignoreMissingFiles", "false"),
-    ("timestampFormat", ""),
-    ("timestampNTZFormat", ""),
-    ("dateFormat", ""),
     ("singleVariantColumn", ""),
-    ("pathGlobFilter", ""),
-    ("recursiveFileLookup", ""),
     ("modifiedBefore", ""),
     ("modifiedAfter", ""),
 ];
@@ -73,22 +100,8 @@ impl ReaderOptions {
         if let Some((name, switch)) = SWITCHES.into_iter().find(|(known, _)| is(known)) {
             *switch(self) =
                 choose(&format!("{name} value"), value, &[("true", true), ("false", false)])?;
-        } else if is("mode") {
-            let modes = [
-                ("PERMISSIVE", Mode::Permissive),
-                ("DROPMALFORMED", Mode::DropMalformed),
-                ("FAILFAST", Mode::FailFast),
-            ];
-            self.mode = Some(choose("mode", value, &modes)?);
-        } else if is("columnNameOfCorruptRecord") {
-            self.corrupt_column = Some(value.to_owned());
-        } else if is("lineSep") {
-            if value.is_empty() {
-                return refuse("lineSep cannot be empty".to_owned());
-            }
-            self.line_separator = Some(value.to_owned());
-        } else if (is("encoding") || is("charset")) && value.to_uppercase().starts_with("UTF-16") {
-            // The byte order mark tells us.
+        } else if let Some((_, set)) = VALUED.into_iter().find(|(known, _)| is(known)) {
+            set(self, value)?;
         } else if let Some((name, fixed)) = FIXED.into_iter().find(|(known, _)| is(known)) {
             if !fixed.eq_ignore_ascii_case(value) && fixed.strip_suffix(".0") != Some(value) {
                 return refuse(format!(
@@ -99,9 +112,34 @@ impl ReaderOptions {
             return refuse(unknown(
                 "option",
                 name,
-                &[&VALUED[..], &SWITCHES.map(|switch| switch.0)].concat(),
+                &[&VALUED.map(|valued| valued.0)[..], &SWITCHES.map(|switch| switch.0)].concat(),
             ));
         }
         Ok(())
     }
+}
+
+fn set_mode(options: &mut ReaderOptions, name: &str) -> Result<()> {
+    let modes = [
+        ("PERMISSIVE", Mode::Permissive),
+        ("DROPMALFORMED", Mode::DropMalformed),
+        ("FAILFAST", Mode::FailFast),
+    ];
+    options.mode = Some(choose("mode", name, &modes)?);
+    Ok(())
+}
+
+fn set_line_separator(options: &mut ReaderOptions, separator: &str) -> Result<()> {
+    if separator.is_empty() {
+        return Err(Error::new(ErrorKind::Usage, "lineSep cannot be empty"));
+    }
+    options.reading.line_separator = Some(separator.to_owned());
+    Ok(())
+}
+
+fn set_encoding(options: &mut ReaderOptions, name: &str) -> Result<()> {
+    let choices: Vec<_> =
+        Encoding::ALL.iter().map(|encoding| (encoding.name(), *encoding)).collect();
+    options.reading.encoding = Some(choose("encoding", name, &choices)?);
+    Ok(())
 }

@@ -21,8 +21,9 @@ pub use schemagen_core::compare::{Change, ChangeKind, Diff, Merge, diff, merge};
 pub use schemagen_core::passes::{Adjustments, Match};
 pub use schemagen_core::{
     Collation, DataType, Decimal, Element, Engine, Error, ErrorKind, Field, Format, Interval,
-    IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations, Path, Remedy,
-    Result, Rows, Schema, Spatial, Step, Text, Trail, TypeOverride, WriteOptions, Written, limits,
+    IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations, Oddity, Path,
+    Remedy, Result, Rows, Schema, Spatial, Step, Text, Trail, TypeOverride, WriteOptions, Written,
+    limits,
 };
 #[cfg(feature = "arrow")]
 pub use schemagen_core::{from_arrow, to_arrow};

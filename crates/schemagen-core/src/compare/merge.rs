@@ -84,4 +84,5 @@ fn gather_observations(all: &mut Observations, more: Observations) {
     }
     all.odd_numbers.extend(more.odd_numbers);
     all.twins_together.extend(more.twins_together);
+    all.oddities.extend(more.oddities);
 }

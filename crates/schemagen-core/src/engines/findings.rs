@@ -26,7 +26,7 @@ impl Misfit {
 pub enum Problem {
     /// The engine refuses the schema itself.
     Schema,
-    /// The engine cannot read records laid out so.
+    /// The engine cannot read records laid out so, or files named so.
     Layout,
     /// A record is not valid JSON, or not an object.
     Malformed,
@@ -38,6 +38,8 @@ pub enum Problem {
     LostDigits,
     /// A text is not a date or time that the engine reads.
     BadDate,
+    /// A string has half of a surrogate pair.
+    BadText,
     /// A null stands where none may.
     Null,
     /// A required key is not there.
@@ -66,6 +68,7 @@ impl Problem {
             Self::Overflow => "overflow",
             Self::LostDigits => "lost-digits",
             Self::BadDate => "bad-date",
+            Self::BadText => "bad-text",
             Self::Null => "null",
             Self::Missing => "missing",
             Self::RepeatedKey => "repeated-key",
@@ -93,6 +96,8 @@ pub enum Effect {
     LosesRecords,
     /// Refuse the whole load.
     FailsLoad,
+    /// Perhaps refuse it: what is known of the engine does not settle this.
+    MayFail,
 }
 
 impl Effect {
@@ -106,19 +111,21 @@ impl Effect {
             Self::KeepsNull => "keep-null",
             Self::LosesRecords => "lose-record",
             Self::FailsLoad => "fail",
+            Self::MayFail => "may-fail",
         }
     }
 
-    /// What follows "would" in reports for people.
+    /// What follows the engine's name in reports for people.
     pub fn phrase(self) -> &'static str {
         match self {
-            Self::Nulls => "read null",
-            Self::Rounds => "round it",
-            Self::Changes => "read another value",
-            Self::DropsKey => "drop it",
-            Self::KeepsNull => "let the null in",
-            Self::LosesRecords => "lose records",
-            Self::FailsLoad => "fail the load",
+            Self::Nulls => "would read null",
+            Self::Rounds => "would round it",
+            Self::Changes => "would read another value",
+            Self::DropsKey => "would drop it",
+            Self::KeepsNull => "would let the null in",
+            Self::LosesRecords => "would lose records",
+            Self::FailsLoad => "would fail the load",
+            Self::MayFail => "may fail the load",
         }
     }
 }

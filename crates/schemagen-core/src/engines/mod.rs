@@ -5,18 +5,22 @@ pub(crate) mod bigquery;
 pub(crate) mod spark;
 mod typed;
 
+mod files;
 mod findings;
 mod fitted;
 mod layout;
+mod reading;
 mod refused;
 mod rules;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use files::{DataFile, FileVerdict, Obstacle, Partition};
 pub use findings::{Effect, Misfit, Problem};
 pub use fitted::Fitted;
-pub use layout::Layout;
+pub use layout::{Layout, Packing};
+pub use reading::{Encoding, Reading};
 pub use refused::Refused;
 pub use rules::{Alteration, EngineRules, TypeInField};
 

@@ -88,8 +88,8 @@ impl Refused {
         in_place.unwrap_or_else(|| self.wider_type(column, engine))
     }
 
-    /// The narrowest comes first.
-    fn types_of_same_sort(&self, column: &DataType, engine: Engine) -> Vec<DataType> {
+    /// The types of the column's own sort that take these values too, the narrowest first.
+    pub fn types_of_same_sort(&self, column: &DataType, engine: Engine) -> Vec<DataType> {
         if self.has_other {
             return Vec::new();
         }
@@ -103,7 +103,11 @@ impl Refused {
             candidates.extend(widest_of_sort(column));
         }
         let rules = engine.rules();
-        candidates.retain(|wider| rules.fit_type(wider).holds(wider) && rules.reads(wider, column));
+        candidates.retain(|wider| {
+            let fitted = rules.fit_type(wider);
+            let is_stand_in = wider.integer_range().is_some() && fitted != *wider;
+            !is_stand_in && fitted.holds(wider) && rules.reads(wider, column)
+        });
         candidates
     }
 

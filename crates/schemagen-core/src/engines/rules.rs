@@ -1,8 +1,10 @@
 //! The questions that an engine answers.
 
-use super::{Effect, Fitted, Layout, Misfit, Problem};
+use super::{
+    DataFile, Effect, FileVerdict, Fitted, Layout, Misfit, Obstacle, Partition, Problem, Reading,
+};
 use crate::values::Literal;
-use crate::{DataType, Field, Loss, Path, Schema};
+use crate::{DataType, Field, Oddity, Path, Schema};
 
 /// All that one system accepts. The defaults are those of a system with no quirk.
 pub trait EngineRules: Sync {
@@ -82,6 +84,38 @@ pub trait EngineRules: Sync {
     /// ask about a value that plainly fits, such as `12` under an `INT`.
     fn judge(&self, column: &DataType, value: Literal) -> Option<Misfit>;
 
+    /// Like [`judge`](Self::judge), under the user's reader options.
+    fn judge_with(&self, _reading: &Reading, column: &DataType, value: Literal) -> Option<Misfit> {
+        self.judge(column, value)
+    }
+
+    /// Whether a type that takes any value yet parses it, so that all inside it must be judged.
+    fn parses_any_value(&self, _reading: &Reading, _column: &DataType) -> bool {
+        false
+    }
+
+    /// What goes wrong, if anything, with an odd value under a fitted type. `is_inside` means
+    /// that it is only a part of the column's value.
+    fn judge_oddity(
+        &self,
+        _reading: &Reading,
+        _column: &DataType,
+        _oddity: Oddity,
+        _is_inside: bool,
+    ) -> Option<Misfit> {
+        None
+    }
+
+    /// Whether a fitted type takes `null` as a value, and so even where one is required.
+    fn takes_null_as_value(&self, _column: &DataType) -> bool {
+        false
+    }
+
+    /// Why no value under a fitted type is sure to load, if that is so.
+    fn doubt(&self, _column: &DataType) -> Option<&'static str> {
+        None
+    }
+
     /// What the engine does about a problem that lies in no single value.
     fn effect_of(&self, _problem: Problem) -> Effect {
         Effect::FailsLoad
@@ -103,18 +137,46 @@ pub trait EngineRules: Sync {
         false
     }
 
-    /// Whether `key=value` folders give columns.
-    fn reads_partition_folders(&self) -> bool {
+    /// Whether a folder that a glob matches is read even if it has a name that is skipped.
+    fn reads_any_matched_folder(&self) -> bool {
         false
     }
 
-    /// Whether a fitted type takes the value in the name of such a folder.
-    fn takes_partition_value(&self, _column: &DataType, _value: &str) -> bool {
-        true
+    /// Which of the files it would not read, and what it makes of their folders.
+    fn judge_files(&self, _reading: &Reading, _files: &[&dyn DataFile]) -> FileVerdict {
+        FileVerdict::default()
     }
 
-    /// What it needs, to read files that are laid out so. Each has a remedy.
-    fn needs(&self, _layout: &Layout) -> Vec<Loss> {
+    /// The type of a column that it fills from folders: the one that it would infer itself, and
+    /// one under which every value stays as it is.
+    fn partition_types(&self, _partition: &Partition) -> (DataType, DataType) {
+        (DataType::STRING, DataType::STRING)
+    }
+
+    /// What goes wrong, if anything, when the value in a folder's name is read under a fitted type.
+    fn judge_partition_value(&self, _column: &DataType, _value: &str) -> Option<Misfit> {
+        None
+    }
+
+    /// Why the values of a top-level key would not arrive, if it fills that column itself.
+    fn shadow(
+        &self,
+        _reading: &Reading,
+        _key: &str,
+        _column: Option<&DataType>,
+        _partitions: &[Partition],
+    ) -> Option<Obstacle> {
+        None
+    }
+
+    /// How a load can fill a required column that no row has. `is_in_folders` means that every
+    /// file is under a `key=value` folder of its name.
+    fn filler(&self, _field: &Field, _is_in_folders: bool) -> Option<Obstacle> {
+        None
+    }
+
+    /// What it needs, to read files that are laid out so.
+    fn needs(&self, _reading: &Reading, _layout: &Layout) -> Vec<Obstacle> {
         Vec::new()
     }
 

@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
-use super::{Effect, EngineRules, Fitted, Misfit, Problem};
+use super::{Effect, EngineRules, Fitted, Misfit, Problem, Reading};
 use crate::values::{Literal, Moment, Numeral, base64_length, characters};
 use crate::{
-    DataType, Engine, Field, Length, Loss, LossKind, Path, Remedy, Schema, Step, Trail,
+    DataType, Engine, Field, Length, Loss, LossKind, Oddity, Path, Remedy, Schema, Step, Trail,
     TypeOverride,
 };
 
@@ -59,6 +59,23 @@ impl EngineRules for Typed {
             }
             (_, Literal::String(text)) => judge_string(column, text),
             _ => Some(WRONG_TYPE),
+        }
+    }
+
+    fn judge_oddity(
+        &self,
+        _reading: &Reading,
+        column: &DataType,
+        oddity: Oddity,
+        is_inside: bool,
+    ) -> Option<Misfit> {
+        match (column, oddity) {
+            (_, Oddity::HalfSurrogate) => Some(Misfit::new(Problem::BadText, Effect::FailsLoad)),
+            (DataType::Date | DataType::Timestamp { .. }, Oddity::OwnFormat) => Some(BAD_DATE),
+            (_, Oddity::RepeatedKey) => {
+                Misfit::new(Problem::RepeatedKey, Effect::DropsKey).when(!is_inside)
+            }
+            _ => None,
         }
     }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::text::choose;
 use crate::{
-    DataType, Decimal, Engine, Error, Field, Interval, Loss, LossKind, Result, Schema, Trail,
+    DataType, Decimal, Engine, Error, Field, Interval, Loss, LossKind, Result, Rows, Schema, Trail,
 };
 
 /// How the rows of a BigQuery table reach Spark.
@@ -50,6 +50,9 @@ impl Schema {
             Match::Export => match_export(field, trail),
         });
         self.losses = losses;
+        if way == Match::Connector && !self.rows.exist() {
+            self.rows = Rows::Connected;
+        }
     }
 }
 
@@ -68,6 +71,19 @@ fn match_connector(field: &mut Field, trail: &Trail, losses: &mut Vec<Loss>) {
     }
     field.rewrite_types(trail, |trail, data_type| match data_type {
         DataType::Time(_) => *data_type = DataType::Int64,
+        DataType::String(text) => {
+            if let Some(collation) = text.collation.take() {
+                let (what, why) = (
+                    format!("the collation {collation} is dropped"),
+                    "Spark's BigQuery connector has none",
+                );
+                losses.push(Loss::new(LossKind::Attribute, trail, what, why));
+            }
+        }
+        DataType::Timestamp { zone: None, .. } => {
+            let why = "before its build for Spark 3.4, the connector gives a string";
+            losses.push(Loss::new(LossKind::Version, trail, "is TIMESTAMP_NTZ", why));
+        }
         DataType::Range(_)
         | DataType::Interval(Interval::Mixed(_))
         | DataType::Decimal(Decimal { precision: 39.., .. }) => {

@@ -1,8 +1,10 @@
 //! The fields of a table, and the facts about them that a writer needs.
 
+mod oddity;
 mod rows;
 mod walk;
 
+pub use oddity::Oddity;
 pub use rows::{Observations, Rows};
 
 use crate::{DataType, Engine, Field, Loss};

@@ -1,6 +1,6 @@
 //! What a writer must know of the rows that a schema is for.
 
-use crate::{Field, Path};
+use crate::{Field, Oddity, Path};
 
 /// Whether the rows exist already.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,12 +14,14 @@ pub enum Rows {
     /// They exist, and the schema is a guess from them. As in Spark's own inference, a list in
     /// which no null was seen may yet hold one, and JSON means only that types conflicted.
     Inferred,
+    /// They come from a table through a connector, so no file reader has to take them.
+    Connected,
 }
 
 impl Rows {
     /// Whether no writer may reshape them.
     pub fn exist(self) -> bool {
-        self != Self::Planned
+        matches!(self, Self::Existing | Self::Inferred)
     }
 }
 
@@ -34,4 +36,6 @@ pub struct Observations {
     pub odd_numbers: Vec<Path>,
     /// The structs of which one object had two keys that differ only by case.
     pub twins_together: Vec<Path>,
+    /// What not every reader takes, and where. The path may lead into a JSON field.
+    pub oddities: Vec<(Path, Oddity)>,
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::Result;
+use crate::engines::Packing;
 
 pub(super) type ByteStream<'a> = Box<dyn Read + Send + 'a>;
 
@@ -22,6 +23,14 @@ impl Compression {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
             [b'B', b'Z', b'h', b'1'..=b'9', ..] => Some(Self::Bzip2),
             _ => None,
+        }
+    }
+
+    pub fn packing(self) -> Packing {
+        match self {
+            Self::Gzip => Packing::Gzip,
+            Self::Zstd => Packing::Zstd,
+            Self::Bzip2 => Packing::Bzip2,
         }
     }
 
@@ -48,8 +57,7 @@ impl Compression {
 
 /// Whether a name ends as that of a gzip, zstd or bzip2 file does.
 pub fn is_named_compressed(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["gz", "zst", "bz2"].iter().any(|known| extension == *known))
+    matches!(Packing::named_by(path), Packing::Gzip | Packing::Zstd | Packing::Bzip2)
 }
 
 /// `orders.json` for `orders.json.gz`.

@@ -99,9 +99,13 @@ impl<'a> Source<'a> {
         &self.relative
     }
 
-    /// Whether it is a file, and no stream, pipe or device.
-    pub fn is_regular_file(&self) -> bool {
-        self.is_regular_file
+    /// The path under which an engine could read it too. A stream or a device has none, nor has a
+    /// name such as `/dev/stdin`, which only this process sees so.
+    pub fn path(&self) -> Option<&Path> {
+        let (Origin::Path(path) | Origin::Lines(path, _)) = &self.origin else { return None };
+        let is_own_name =
+            ["/dev/stdin", "/dev/fd/", "/proc/"].iter().any(|own| self.name.starts_with(own));
+        Some(path.as_path()).filter(|_| self.is_regular_file && !is_own_name)
     }
 
     /// The bytes as they are stored, if it is a regular file.

@@ -16,6 +16,8 @@ pub struct Selection {
     pub noun: &'static str,
     /// Whether to pass over a file or a folder of this name.
     pub is_hidden: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Whether a folder that a glob matches is entered even if it is hidden.
+    pub enters_any_match: bool,
     /// Whether a file that is not hidden is meant.
     pub takes_file: fn(&Path) -> bool,
     /// A folder not to enter, since it holds the outputs.
@@ -143,7 +145,7 @@ impl<'a> Listing<'a> {
                 Error::from(std::io::Error::from(error)).in_file(path.display())
             })?;
             has_match = true;
-            if self.is_hidden(&path) {
+            if self.is_hidden(&path) && !(self.selection.enters_any_match && path.is_dir()) {
                 self.skip(path);
             } else if path.is_dir() {
                 self.add_folder(&path)?;

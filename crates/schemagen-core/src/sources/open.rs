@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::Source;
 use super::compression::{ByteStream, Compression};
 use super::input::Origin;
+use crate::engines::Packing;
 use crate::{Error, ErrorKind, Result};
 
 /// Enough to know a tar archive, whose mark comes latest.
@@ -22,8 +23,10 @@ pub struct Opened<'a> {
     pub reader: Box<dyn Read + Send + 'a>,
     /// The same bytes, if they can be read in any order.
     pub blob: Option<Blob>,
-    /// Whether they were stored compressed.
-    pub is_compressed: bool,
+    /// How they were stored.
+    pub packing: Packing,
+    /// The bytes as they were stored, if that is known.
+    pub stored_size: Option<u64>,
 }
 
 impl<'a> Source<'a> {
@@ -39,12 +42,13 @@ impl<'a> Source<'a> {
             Origin::StandardInput => (Box::new(io::stdin()), None),
             Origin::Stream(reader) => (reader, None),
         };
+        let stored_size = blob.as_ref().map(Blob::size);
         let (start, reader) = peek(Box::new(Counted { reader: stored, count }))?;
         let Some(compression) = Compression::of(&start) else {
-            return Ok(Opened { start, reader, blob, is_compressed: false });
+            return Ok(Opened { start, reader, blob, packing: Packing::Plain, stored_size });
         };
         let (start, reader) = peek(compression.undo(reader)?).map_err(Opened::read_error)?;
-        Ok(Opened { start, reader, blob: None, is_compressed: true })
+        Ok(Opened { start, reader, blob: None, packing: compression.packing(), stored_size })
     }
 }
 

@@ -1,14 +1,15 @@
 //! The digits of a number, without rounding it.
 
+use super::surely_fits_double;
 use crate::Decimal;
 use crate::lattice::Numbers;
 
 /// The words that Spark takes for a number.
 pub const NON_FINITE: [&[u8]; 6] =
     [b"NaN", b"Infinity", b"+Infinity", b"-Infinity", b"+INF", b"-INF"];
-/// Significant digits that a double is taken to hold: as many as printing one can give.
+/// The most significant digits that a double needs, to be printed so that it reads back.
 pub const DOUBLE_DIGITS: u8 = 17;
-/// An integer of this many digits is below 2^53.
+/// A double holds any number of this many digits, and such an integer is below 2^53.
 pub const SAFE_INTEGER_DIGITS: u8 = 15;
 
 /// The digits of the largest long.
@@ -113,25 +114,61 @@ impl<'a> Numeral<'a> {
         self.text.parse::<F>().is_ok_and(|value| value.into().is_infinite())
     }
 
-    /// The rule for doubles, which inference and checking share.
+    /// The rule for doubles, which inference and checking share: the nearest one, printed with as
+    /// many digits, gives those digits back. Past 2^53, no integer is taken for a double.
     pub fn fits_double(self) -> bool {
-        if self.is_integer {
-            !self.is_past_2_53()
-        } else {
-            self.significant <= DOUBLE_DIGITS.into()
-                && (self.magnitude().abs() < 300 || self.survives::<f64>())
-        }
+        if self.is_integer { !self.is_past_2_53() } else { self.comes_back_from_double() }
     }
 
     /// Like `fits_double`, but it also lets pass a large integer that a double happens to hold.
     pub fn is_rounded_by_double(self) -> bool {
-        !(self.fits_double() || self.is_integer && self.is_held_by::<f64>())
+        !self.comes_back_from_double()
+    }
+
+    fn comes_back_from_double(self) -> bool {
+        let count = self.digits_that_count();
+        if count <= SAFE_INTEGER_DIGITS.into() && self.magnitude().abs() < 300 {
+            return true;
+        }
+        if count <= LONG_DIGITS.into() {
+            let significant =
+                self.digits().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
+            let digits = significant * 10u64.pow((count - self.significant) as u32);
+            if i32::try_from(self.magnitude() - count)
+                .is_ok_and(|power| surely_fits_double(digits, power))
+            {
+                return true;
+            }
+        }
+        self.comes_back_from::<f64>()
+    }
+
+    /// The significant digits, and the zeros that are written between them and the point.
+    fn digits_that_count(self) -> i64 {
+        if self.has_exponent() { self.significant } else { self.significant.max(self.magnitude()) }
     }
 
     /// Whether a 32-bit float rounds it. What a double would round counts too, so that a column
     /// of floats can always become one of doubles.
     pub fn is_rounded_by_float(self) -> bool {
-        !self.is_held_by::<f32>() || self.is_rounded_by_double()
+        !self.comes_back_from::<f32>() || self.is_rounded_by_double()
+    }
+
+    /// Whether it is written with an exponent.
+    pub fn has_exponent(self) -> bool {
+        self.text.bytes().any(|byte| byte | 0x20 == b'e')
+    }
+
+    /// Whether it is an integer that neither `i64` nor `u64` holds.
+    pub fn is_wide_integer(self) -> bool {
+        let range = i128::from(i64::MIN)..=u64::MAX.into();
+        self.is_integer && self.to_integer().is_none_or(|value| !range.contains(&value))
+    }
+
+    /// Whether it is written with no exponent, and with no more digits than Spark's decimals have.
+    pub fn is_plain_decimal(self) -> bool {
+        let (precision, scale) = self.as_written();
+        !self.has_exponent() && precision.max(scale) <= Decimal::SPARK_DIGITS.into()
     }
 
     /// Whether it is past the largest 16-bit float.
@@ -148,20 +185,17 @@ impl<'a> Numeral<'a> {
         !(keeps_digits || is_exact) || self.is_rounded_by_float()
     }
 
-    /// Whether the nearest float of type `F` is this number exactly, or prints as it.
-    fn is_held_by<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
-        self.survives::<F>()
-            || self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:.60e}")))
-    }
-
     /// The nearest double.
     pub fn to_double(self) -> f64 {
         self.text.parse().unwrap_or(f64::NAN)
     }
 
-    /// Whether the nearest float of type `F` prints as this same number.
-    fn survives<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
-        self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:e}")))
+    /// Whether the nearest float of type `F`, printed with as many digits, is this same number.
+    fn comes_back_from<F: std::str::FromStr + std::fmt::LowerExp>(self) -> bool {
+        // No double has this many digits, and Rust prints only so many.
+        const MOST: i64 = 1100;
+        let places = self.digits_that_count().clamp(1, MOST) as usize - 1;
+        self.text.parse::<F>().is_ok_and(|value| self.equals(&format!("{value:.places$e}")))
     }
 
     fn equals(self, printed: &str) -> bool {

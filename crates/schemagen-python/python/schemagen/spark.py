@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from ._data import RECORD_SEPARATOR, Paths, for_separated_records, listed, reader_options
 from ._errors import DataError, Error, UsageError
-from ._native import Model, Scanner
-from ._schema import Schema, Types, model_of, overrides
+from ._native import Scanner
+from ._schema import Schema, Types, overrides
 
 if TYPE_CHECKING:
     from pyarrow import RecordBatch
     from pyspark.sql import DataFrame, SparkSession
 
     Scan = Callable[[Iterator[RecordBatch]], Iterator[bytes]]
+    Partition = tuple[str, set[str]]
     Piece = tuple[str, "tuple[int, int] | None"]
 
 __all__ = ["infer"]
@@ -57,7 +59,7 @@ def infer(
         name = column or (frame.columns[0] if len(frame.columns) == 1 else "value")
         if name.lower() not in map(str.lower, frame.columns) and not column:
             raise UsageError(f"say which column holds the JSON: column= one of {frame.columns}")
-        model = scanner.schema_of(job.scan_rows(frame, column or _quoted(name)), None)
+        model = scanner.schema_of(job.scan_rows(frame, column or _quoted(name)), [])
     else:
         model = scanner.schema_of(*_scan_files(spark, listed(frame), job, listing))
     return Schema(model)
@@ -69,13 +71,14 @@ def _quoted(name: str) -> str:
 
 def _scan_files(
     spark: SparkSession, paths: list[str], job: _Job, listing: dict[str, str]
-) -> tuple[list[bytes], Model]:
+) -> tuple[list[bytes], list[Partition]]:
     """The shapes, and the columns of `key=value` folders."""
     options = dict(job.options)
     is_whole = options.get("multiline", "").lower() == "true"
     text = spark.read.options(**listing).text(paths, is_whole, options.get("linesep"))
-    partitions = model_of(type(text.schema)(text.schema.fields[1:]))
-    if all(map(_is_mounted, text.inputFiles())) and "linesep" not in options:
+    uris = text.inputFiles()
+    partitions = _partitions(text.columns[1:], uris)
+    if all(map(_is_mounted, uris)) and "linesep" not in options:
         files = spark.read.options(**listing).format("binaryFile").load(paths)
         sizes = sorted((path, size) for path, size in files.select("path", "length").collect())
         return job.scan_pieces(spark, _pieces(sizes, is_whole)), partitions
@@ -84,6 +87,16 @@ def _scan_files(
     except DataError:
         # Sending a file's name with every row is slow, so that waits until it is needed.
         return job.scan_rows(text, "value", names_files=True), partitions
+
+
+def _partitions(keys: list[str], uris: list[str]) -> list[Partition]:
+    """The values as the folders spell them, since Spark's own types for them may drop digits."""
+    values: list[set[str]] = [set() for _ in keys]
+    for folder in {uri.rpartition("/")[0] for uri in uris if keys}:
+        names = [name for name in unquote(folder).split("/") if "=" in name]
+        for known, name in zip(values, names[-len(keys) :]):
+            known.add(name.partition("=")[2])
+    return list(zip(keys, values))
 
 
 def _is_mounted(uri: str) -> bool:

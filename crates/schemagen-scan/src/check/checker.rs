@@ -1,13 +1,13 @@
 //! The visitor that checks that each value's column can hold it.
 
-use schemagen_core::Step;
 use schemagen_core::engines::{EngineRules, Misfit, Problem};
 use schemagen_core::text::fold_case;
+use schemagen_core::{Oddity, Step};
 
 use super::evidence::{Evidence, Occurrence};
-use crate::columns::{Columns, Holds, with_literal};
+use crate::columns::{Column, Columns, Holds, with_literal};
 use crate::pool::{PieceVisitor, Place};
-use crate::scanner::{Key, NodeId, Paths, Scalar, Span, Visitor};
+use crate::scanner::{Key, Kind, NodeId, Paths, Scalar, Span, Visitor, string_oddity};
 
 pub(super) struct Checker<'a> {
     columns: &'a Columns,
@@ -36,6 +36,9 @@ impl<'a> Checker<'a> {
             match column.holds {
                 Holds::List => node.elements = column.inner,
                 Holds::Struct => node.opening = column.inner,
+                Holds::Anything => {
+                    (node.elements, node.map_values) = (column.inner, Some(column.inner))
+                }
                 _ => node.map_values = Some(column.inner),
             }
             if let Step::Field(name) = &column.step {
@@ -59,7 +62,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self) -> Evidence {
+    pub fn finish(mut self) -> Evidence {
+        self.evidence.taken = self.paths.nodes.iter().map(|node| node.counts).collect();
         self.evidence
     }
 
@@ -69,7 +73,15 @@ impl<'a> Checker<'a> {
     }
 
     fn note(&mut self, node: NodeId, problem: Problem, span: Span) -> &mut Occurrence {
-        self.note_misfit(node, Misfit { problem, effect: self.rules.effect_of(problem) }, span)
+        self.note_misfit(node, self.misfit(problem), span)
+    }
+
+    fn misfit(&self, problem: Problem) -> Misfit {
+        Misfit { problem, effect: self.rules.effect_of(problem) }
+    }
+
+    fn judge(&self, column: &Column, span: Span) -> Option<Misfit> {
+        with_literal(span.text, |value| self.columns.judge(&column.data_type, value))
     }
 
     /// A column finds an array or an object unfamiliar only if it holds none.
@@ -102,26 +114,21 @@ impl Visitor for Checker<'_> {
 
     fn scalar(&mut self, node: NodeId, scalar: Scalar, span: Span) {
         let column = self.columns.get(node);
-        match (scalar, column.holds) {
-            (Scalar::Null, _) => {
-                self.note(node, Problem::Null, span);
+        let misfit = match (scalar, column.holds) {
+            _ if node == NodeId::UNTRACKED => return,
+            (Scalar::Null, _) => Some(self.misfit(Problem::Null)),
+            (Scalar::OddString, Holds::Anything | Holds::Scalar) => self
+                .judge(column, span)
+                .or_else(|| self.columns.judge_oddity(column, string_oddity(span.text)?)),
+            (_, Holds::Anything) if column.inner == NodeId::UNTRACKED => return,
+            (_, Holds::Anything | Holds::Scalar) => self.judge(column, span),
+            _ => Some(self.misfit(Problem::WrongType)),
+        };
+        match misfit {
+            Some(misfit) => {
+                self.note_misfit(node, misfit, span);
             }
-            (_, Holds::Anything) => {}
-            (_, Holds::Scalar) => {
-                with_literal(span.text, |value| match self.rules.judge(&column.data_type, value) {
-                    Some(misfit) => {
-                        self.note_misfit(node, misfit, span);
-                    }
-                    // A fix must take this number too, so it cannot be a string.
-                    None if scalar != Scalar::String && column.data_type.is_written_as_text() => {
-                        self.evidence.refused.entry(node).or_default().add(value, None);
-                    }
-                    None => {}
-                })
-            }
-            _ => {
-                self.note(node, Problem::WrongType, span);
-            }
+            None => self.paths[node].counts[Kind::of_token(span.text) as usize] += 1,
         }
     }
 
@@ -155,7 +162,15 @@ impl Visitor for Checker<'_> {
     }
 
     fn repeated(&mut self, member: NodeId, span: Span) {
-        self.note(member, Problem::RepeatedKey, span);
+        let column = self.columns.get(member);
+        let misfit = match column.step {
+            Step::Field(_) => Some(self.misfit(Problem::RepeatedKey)),
+            _ if column.is_inside => self.columns.judge_oddity(column, Oddity::RepeatedKey),
+            _ => self.columns.judge_oddity(self.columns.get(column.parent), Oddity::RepeatedKey),
+        };
+        if let Some(misfit) = misfit {
+            self.note_misfit(member, misfit, span);
+        }
     }
 
     fn missing(&mut self, member: NodeId, span: Span) {
@@ -166,7 +181,13 @@ impl Visitor for Checker<'_> {
     fn end_record(&mut self, is_well_formed: bool, bytes: &[u8]) {
         if !self.pending.is_empty() {
             for occurrence in self.pending.drain(..).filter(|_| is_well_formed) {
-                self.evidence.add(&occurrence, bytes, &self.pending_names, self.piece);
+                self.evidence.add(
+                    &occurrence,
+                    bytes,
+                    &self.pending_names,
+                    self.piece,
+                    self.columns,
+                );
             }
             self.pending_names.clear();
         }

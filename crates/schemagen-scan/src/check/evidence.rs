@@ -6,10 +6,11 @@ use foldhash::HashMap;
 use schemagen_core::engines::{Effect, Misfit, Problem, Refused};
 use schemagen_core::text::shortened;
 
+use super::other_types::OtherTypes;
 use crate::EXAMPLES;
-use crate::columns::with_literal;
+use crate::columns::{Columns, with_literal};
 use crate::pool::Place;
-use crate::scanner::NodeId;
+use crate::scanner::{Kind, NodeId};
 
 /// An object with more unknown keys than this gets one finding for all of them.
 pub(super) const NAMED_KEYS: usize = 200;
@@ -87,24 +88,38 @@ impl UnknownKeys {
 #[derive(Default)]
 pub(super) struct Evidence {
     pub counts: HashMap<(NodeId, Problem, Effect), Count>,
-    pub refused: HashMap<NodeId, Refused>,
+    pub refused: HashMap<NodeId, (Refused, OtherTypes)>,
+    /// For each column, how many values of each kind it took.
+    pub taken: Vec<[u64; Kind::ALL.len()]>,
     pub unknown_keys: HashMap<NodeId, UnknownKeys>,
     /// The positions in the current piece whose lines will be asked for.
     pub marks: Vec<usize>,
 }
 
 impl Evidence {
-    pub fn add(&mut self, occurrence: &Occurrence, bytes: &[u8], names: &[u8], piece: Place) {
+    pub fn add(
+        &mut self,
+        occurrence: &Occurrence,
+        bytes: &[u8],
+        names: &[u8],
+        piece: Place,
+        columns: &Columns,
+    ) {
         let Occurrence { node, misfit, token, name } = occurrence;
         let is_unknown_key = misfit.problem == Problem::UnknownKey;
         let text = if is_unknown_key { &names[name.clone()] } else { &bytes[token.clone()] };
         let count = self.counts.entry((*node, misfit.problem, misfit.effect)).or_default();
         count.add(piece, token.start, text, &mut self.marks);
         if misfit.problem.is_about_value() {
-            let refused = self.refused.entry(*node).or_default();
-            match text {
-                b"{" | b"[" => refused.add_nested(),
-                _ => with_literal(text, |value| refused.add(value, Some(*misfit))),
+            let (refused, other_types) = self.refused.entry(*node).or_default();
+            if matches!(text, b"{" | b"[") {
+                refused.add_nested();
+                other_types.add(None, columns);
+            } else {
+                with_literal(text, |value| {
+                    refused.add(value, Some(*misfit));
+                    other_types.add(Some(value), columns);
+                });
             }
         } else if is_unknown_key
             && let Some(count) = self.unknown_keys.entry(*node).or_default().count_of(text)
@@ -113,12 +128,27 @@ impl Evidence {
         }
     }
 
+    /// The kinds of value other than null that a column took.
+    pub fn kinds_taken(&self, node: NodeId) -> Vec<Kind> {
+        let is_taken =
+            |kind: &Kind| *kind != Kind::Null && self.taken[node.index()][*kind as usize] > 0;
+        Kind::ALL.into_iter().filter(is_taken).collect()
+    }
+
     pub fn merge(mut self, other: Self) -> Self {
         for (key, count) in other.counts {
             self.counts.entry(key).or_default().merge(count);
         }
-        for (node, refused) in other.refused {
-            self.refused.entry(node).or_default().merge(refused);
+        for (node, (refused, other_types)) in other.refused {
+            let mine = self.refused.entry(node).or_default();
+            mine.0.merge(refused);
+            mine.1.merge(&other_types);
+        }
+        self.taken.resize(other.taken.len(), Default::default());
+        for (mine, theirs) in
+            self.taken.as_flattened_mut().iter_mut().zip(other.taken.as_flattened())
+        {
+            *mine += theirs;
         }
         for (node, theirs) in other.unknown_keys {
             let mine = self.unknown_keys.entry(node).or_default();

@@ -4,19 +4,21 @@ mod checker;
 mod evidence;
 mod findings;
 mod fixes;
+mod obstacles;
+mod other_types;
 mod report;
 
-use schemagen_core::engines::{Effect, Problem};
+use schemagen_core::engines::Problem;
 use schemagen_core::passes::Adjustments;
 use schemagen_core::sources::Input;
-use schemagen_core::{Engine, Loss, LossKind, Path, Remedy, Result, Schema, Step, TypeOverride};
+use schemagen_core::{Engine, LossKind, Path, Remedy, Result, Rows, Schema};
 
 pub use report::{Example, Finding, Report};
 
 use self::checker::Checker;
 use self::evidence::Evidence;
 use crate::columns::Columns;
-use crate::input::{Partitions, list};
+use crate::input::Files;
 use crate::pool::{Ledger, Scan};
 use crate::scanner::{Framing, Leniency, Rules};
 
@@ -42,32 +44,35 @@ impl Check {
         let engine = schema.engine_or_own(self.engine.or(self.adjustments.engine()));
         let declared = self.adjusted(schema, engine)?;
         let mut fitted = engine.rules().fit(&declared).into_result()?;
-        let listing = list(inputs, engine)?;
-        let mut report = Report {
-            engine,
-            records: 0,
-            findings: Vec::new(),
-            notes: Vec::from_iter(listing.note()),
-        };
-        report.take_partitions(&mut fitted, &Partitions::of(&listing.sources));
+        let reading = &self.scan.options.reading;
+        let files = Files::list(inputs, engine, &self.scan.options, None)?;
+        let folder_keys = files.common_folder_keys();
+        let notes = Vec::from_iter(files.skipped);
+        let mut report = Report { engine, records: 0, findings: Vec::new(), notes };
+        report.check_partitions(&fitted.fields, &files.partitions);
+        let shadows = report.take_shadowed(&mut fitted.fields, reading, &files.partitions);
 
-        let columns = Columns::new(fitted.fields, engine);
+        let columns = Columns::new(fitted.fields, engine, reading);
         let (checkers, ledger) =
-            self.scan.run(listing.sources, &self.rules(engine), || Checker::new(&columns))?;
+            self.scan.run(files.sources, &self.rules(engine), || Checker::new(&columns))?;
         report.records = ledger.records + ledger.malformed_count;
         if report.records == 0 {
             return Err(ledger.in_only_file(crate::no_record()));
         }
         for refusal in fitted.losses.into_iter().filter(|loss| loss.kind == LossKind::Unreadable) {
-            report.add_obstacle(refusal, Problem::Schema);
+            report.add_refusal(refusal);
         }
-        for need in engine.rules().needs(&ledger.layout) {
-            report.add_obstacle(need, Problem::Layout);
+        for obstacle in
+            files.obstacles.into_iter().chain(engine.rules().needs(reading, &ledger.layout))
+        {
+            report.add_obstacle(obstacle);
         }
         report.findings.extend(malformed(&ledger, engine));
         let evidence =
             checkers.into_iter().map(Checker::finish).fold(Evidence::default(), Evidence::merge);
         report.findings.extend(findings::from_evidence(evidence, &columns, &ledger));
+        report.explain_shadowed(shadows, reading, &files.partitions);
+        report.excuse_filled(&declared.fields, &folder_keys, ledger.records);
         fixes::make_applicable(&mut report.findings, &declared, engine);
         Ok(report)
     }
@@ -82,6 +87,10 @@ impl Check {
         if let Some(observed) = &mut adjusted.observed {
             observed.partitions.clear();
         }
+        if !adjusted.rows.exist() {
+            // The rows are in these files, whatever `--match` says.
+            adjusted.rows = Rows::Planned;
+        }
         adjusted.losses.clear();
         adjusted.engine_losses.clear();
         Ok(adjusted)
@@ -95,7 +104,7 @@ impl Check {
             } else {
                 Leniency::STRICT
             },
-            framing: match &options.line_separator {
+            framing: match &options.reading.line_separator {
                 Some(separator) => Framing::Separator(separator.clone().into_bytes()),
                 None => Framing::Free,
             },
@@ -103,42 +112,6 @@ impl Check {
             like_spark: false,
             refuses_non_finite: false,
         }
-    }
-}
-
-impl Report {
-    /// The rows need not have a column that is filled from folders, but it must hold their values.
-    fn take_partitions(&mut self, fitted: &mut Schema, partitions: &Partitions) {
-        for field in &mut fitted.fields {
-            let Some(partition) = partitions.for_column(&field.name, self.engine) else { continue };
-            field.nullable = true;
-            let misfits = partition.misfits(&field.data_type, self.engine);
-            let Some(first) = misfits.first() else { continue };
-            let path = Path::ROOT.join(Step::Field(field.name.clone()));
-            let detail = format!(
-                "the schema says {}, and a folder is {}={first}",
-                field.data_type, partition.key
-            );
-            let mut finding =
-                Finding::new(path.clone(), Problem::WrongType, Effect::FailsLoad, detail);
-            finding.count = misfits.len() as u64;
-            let data_type = partition.wider_type(&field.data_type, self.engine);
-            finding.remedy = Some(Remedy::Set(TypeOverride { path, data_type }));
-            self.findings.push(finding);
-        }
-    }
-
-    /// What stands in the way of the whole load: a note if an option is enough, else a finding.
-    fn add_obstacle(&mut self, obstacle: Loss, problem: Problem) {
-        if obstacle.remedy.as_ref().is_some_and(Remedy::is_configuration) {
-            return self.notes.push(obstacle);
-        }
-        let (effect, detail) = (
-            self.engine.rules().effect_of(problem),
-            format!("{}: {}", obstacle.what, obstacle.why),
-        );
-        let finding = Finding::new(obstacle.path, problem, effect, detail);
-        self.findings.push(Finding { remedy: obstacle.remedy, ..finding });
     }
 }
 

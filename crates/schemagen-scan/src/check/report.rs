@@ -64,7 +64,7 @@ impl Finding {
             let (problem, times) = (self.problem.name(), counted(self.count, "time"));
             write!(
                 f,
-                "{problem}, {times}: {}; {engine} would {}",
+                "{problem}, {times}: {}; {engine} {}",
                 printable(&self.detail),
                 self.effect.phrase()
             )?;
@@ -73,6 +73,9 @@ impl Finding {
             }
             match &self.remedy {
                 Some(command @ (Remedy::Set(_) | Remedy::Grow)) => write!(f, "\n  fix: {command}"),
+                Some(Remedy::ReaderOption(option)) => {
+                    write!(f, "\n  fix: --option {option}, here and in {engine}")
+                }
                 _ => Ok(()),
             }
         })

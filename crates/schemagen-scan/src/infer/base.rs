@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use schemagen_core::compare::{Change, ChangeKind, diff};
+use schemagen_core::engines::Reading;
 use schemagen_core::{
     DataType, Engine, Field, Loss, LossKind, Path, Remedy, Result, Rows, Schema, Step,
 };
@@ -43,8 +44,12 @@ impl Base {
         Ok(Self { engine, table, readable })
     }
 
-    pub fn expectation(&self) -> Expectation {
-        Expectation::new(self.engine.rules().fit(&self.readable).schema.fields, self.engine)
+    pub fn expectation(&self, reading: &Reading) -> Expectation {
+        Expectation::new(
+            self.engine.rules().fit(&self.readable).schema.fields,
+            self.engine,
+            reading,
+        )
     }
 
     /// Whether the base has a type at `path`, which the data did not make grow.
@@ -102,8 +107,8 @@ impl Base {
         let mut positions = Vec::new();
         for (position, field) in fields.iter_mut().enumerate() {
             let Some(partition) = partitions.for_column(&field.name, self.engine) else { continue };
-            if !partition.misfits(&field.data_type, self.engine).is_empty() {
-                field.data_type = partition.wider_type(&field.data_type, self.engine);
+            if !partitions.misfits(partition, &field.data_type).is_empty() {
+                field.data_type = partitions.wider_type(partition, &field.data_type);
             }
             new_partitions.retain(|column| column.name != partition.key);
             positions.push(position);
@@ -142,9 +147,7 @@ impl Base {
                 None => Loss::new(LossKind::Grown, path, what, WHY),
             });
         }
-        for column in
-            new_partitions.iter().filter(|_| self.engine.rules().reads_partition_folders())
-        {
+        for column in new_partitions {
             let path = Path::ROOT.join(Step::Field(column.name.clone()));
             losses.push(Loss::new(
                 LossKind::Grown,

@@ -1,19 +1,22 @@
 //! The visitor that tallies values, in an arena with a slot for each path.
 
 use foldhash::HashMap;
-use schemagen_core::engines::Refused;
+use schemagen_core::engines::{Reading, Refused};
 use schemagen_core::limits::{MAX_FIELDS, too_many_fields};
-use schemagen_core::{DataType, Decimal, Engine, Error, MICROS};
+use schemagen_core::{Decimal, Error, Oddity};
 
 use super::Infer;
 use super::expectation::Expectation;
 use super::shape::{MAX_KEYS, Seen, Shape};
 use super::tally::{Tally, Traits};
+use super::times;
 use super::twins::Twins;
 use crate::columns::{Holds, with_literal};
 use crate::pool::{PieceVisitor, Place};
-use crate::scanner::{Familiar, Key, Kind, NodeId, Paths, Scalar, Span, Visitor, unescape};
-use schemagen_core::values::{DOUBLE_DIGITS, LONG_DIGITS, Literal, Moment, Numeral};
+use crate::scanner::{
+    Familiar, Key, Kind, NodeId, Paths, Scalar, Span, Visitor, string_oddity, unescape,
+};
+use schemagen_core::values::{DOUBLE_DIGITS, LONG_DIGITS, Literal, Numeral};
 
 /// More than the limit on fields, since a map's keys count here until it is known to be one.
 const MAX_NODES: usize = 3 * MAX_FIELDS;
@@ -39,13 +42,14 @@ pub(super) struct Collector<'a> {
     free: Vec<NodeId>,
     piece: Place,
     marks: Option<Vec<usize>>,
+    reading: &'a Reading,
     like_spark: bool,
     prefers_decimal: bool,
     finds_times: bool,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(infer: &Infer, expectations: &'a [Expectation]) -> Self {
+    pub fn new(infer: &'a Infer, expectations: &'a [Expectation]) -> Self {
         let expected = (0..expectations.len()).map(|number| (number, NodeId::ROOT)).collect();
         let options = &infer.scan.options;
         Self {
@@ -57,6 +61,7 @@ impl<'a> Collector<'a> {
             free: Vec::new(),
             piece: Place::default(),
             marks: infer.stats.then(Vec::new),
+            reading: &options.reading,
             like_spark: infer.like_spark,
             prefers_decimal: infer.like_spark && options.prefers_decimal,
             finds_times: infer.dates || options.infer_timestamp,
@@ -98,8 +103,8 @@ impl<'a> Collector<'a> {
             self.paths[node].familiar.narrow_to(column.familiar);
             if scalar != Scalar::Null {
                 with_literal(span.text, |value| {
-                    let misfit = columns.engine.rules().judge(&column.data_type, value);
-                    if misfit.is_some() || scalar != Scalar::String {
+                    let misfit = columns.judge(&column.data_type, value);
+                    if misfit.is_some() || !matches!(value, Literal::String(_)) {
                         self.refused.entry((number, id)).or_default().add(value, misfit);
                     }
                 });
@@ -206,22 +211,12 @@ impl<'a> Collector<'a> {
             self.slots[node.index()].tally.spark_digits.add(whole, scale);
             return Traits::DECIMAL_TEXT;
         }
-        match self.finds_times.then(|| Moment::parse(&text)).flatten() {
-            Some(_) if self.like_spark && is_spark_timestamp(&text) => Traits::INSTANT_TEXT,
-            moment => match moment.and_then(Moment::standard_type) {
-                Some(DataType::Date) => Traits::DATE_TEXT,
-                Some(DataType::Timestamp { zone: None, .. }) => Traits::LOCAL_TIME_TEXT,
-                Some(_) => Traits::INSTANT_TEXT,
-                None => Traits::PLAIN_TEXT,
-            },
+        if self.finds_times {
+            times::classify(&text, self.reading, self.like_spark)
+        } else {
+            Traits::PLAIN_TEXT
         }
     }
-}
-
-/// Whether Spark reads a string as a timestamp at all, even if it rounds it.
-fn is_spark_timestamp(text: &[u8]) -> bool {
-    let misfit = Engine::Spark.rules().judge(&DataType::timestamp(MICROS), Literal::String(text));
-    misfit.is_none_or(|misfit| misfit.problem == schemagen_core::engines::Problem::LostDigits)
 }
 
 /// The digits of a string that Spark takes for a decimal, if it prefers those.
@@ -249,9 +244,14 @@ impl Visitor for Collector<'_> {
                 self.count(node, Kind::Boolean, span);
                 self.paths[node].familiar.boolean = true;
             }
-            Scalar::String => {
+            Scalar::String | Scalar::OddString => {
                 let found = self.classify_string(node, span.text);
-                self.count(node, Kind::String, span).traits.add(found);
+                let traits = &mut self.count(node, Kind::String, span).traits;
+                traits.add(found);
+                if scalar == Scalar::OddString {
+                    let is_long = string_oddity(span.text) == Some(Oddity::LongString);
+                    traits.add(if is_long { Traits::LONG_STRING } else { Traits::HALF_SURROGATE });
+                }
                 // Once a string is plain text, no later one can change the type.
                 self.paths[node].familiar.string = found == Traits::PLAIN_TEXT;
             }

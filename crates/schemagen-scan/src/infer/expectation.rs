@@ -2,6 +2,7 @@
 //! in the same scan that infers the rest.
 
 use foldhash::HashMap;
+use schemagen_core::engines::Reading;
 use schemagen_core::text::fold_case;
 use schemagen_core::{DataType, Engine, Field, Rows, Schema, Step, TypeOverride};
 
@@ -15,9 +16,9 @@ pub(super) struct Expectation {
 }
 
 impl Expectation {
-    pub fn new(fitted: Vec<Field>, engine: Engine) -> Self {
+    pub fn new(fitted: Vec<Field>, engine: Engine, reading: &Reading) -> Self {
         let mut expectation =
-            Self { columns: Columns::new(fitted, engine), members: HashMap::default() };
+            Self { columns: Columns::new(fitted, engine, reading), members: HashMap::default() };
         for (id, column) in (0..).map(NodeId).zip(&expectation.columns.all) {
             if let Step::Field(name) = &column.step {
                 let key = (column.parent, expectation.key_for(name));
@@ -29,7 +30,11 @@ impl Expectation {
 
     /// Just the path of an override, with its type at the end. Also returns that type as the
     /// engine has it, and its column.
-    pub fn of_override(wanted: &TypeOverride, engine: Engine) -> Option<(Self, DataType, NodeId)> {
+    pub fn of_override(
+        wanted: &TypeOverride,
+        engine: Engine,
+        reading: &Reading,
+    ) -> Option<(Self, DataType, NodeId)> {
         let alone = Schema::new(vec![Field::new("value", wanted.data_type.clone())])
             .with_rows(Rows::Existing);
         let fitted = engine.rules().fit(&alone).into_result().ok()?.fields.pop()?.data_type;
@@ -42,7 +47,7 @@ impl Expectation {
             };
         }
         let DataType::Struct(fields) = around else { return None };
-        let expectation = Self::new(fields, engine);
+        let expectation = Self::new(fields, engine, reading);
         let mut column = NodeId::ROOT;
         for _ in &wanted.path.0 {
             let outer = expectation.columns.get(column);

@@ -5,25 +5,29 @@ mod collector;
 mod expectation;
 mod grow;
 mod maps;
+mod obstacles;
+mod oddities;
 mod shape;
 mod stated;
 mod stats;
 mod tally;
+mod times;
 mod to_schema;
 mod twins;
 
+use schemagen_core::engines::Partition;
 use schemagen_core::passes::Adjustments;
 use schemagen_core::sources::{Input, Source};
-use schemagen_core::text::counted;
-use schemagen_core::{Engine, Error, Field, Loss, LossKind, Path, Remedy, Result, Schema};
+use schemagen_core::text::{counted, fold_case};
+use schemagen_core::{Engine, Error, Loss, LossKind, Path, Remedy, Result, Schema};
 
 pub use shape::Shape;
 pub use stats::{PathStats, Stats};
 
 use self::collector::Collector;
 use self::stated::Stated;
-use self::to_schema::{root_of, to_schema};
-use crate::input::{Partitions, list};
+use self::to_schema::to_schema;
+use crate::input::{Files, Partitions};
 use crate::options::Mode;
 use crate::pool::{Ledger, Scan};
 use crate::scanner::{Framing, Rules};
@@ -76,29 +80,32 @@ impl Infer {
         inputs: impl IntoIterator<Item = Input<'a>>,
         output: Option<&std::path::Path>,
     ) -> Result<Inference> {
-        let listing = list(inputs, self.engine())?;
-        listing.refuse_to_overwrite(output)?;
-        let (skipped, partitions) = (listing.note(), Partitions::of(&listing.sources));
+        let files = Files::list(inputs, self.engine(), &self.scan.options, output)?;
         let stated = Stated::new(self)?;
-        let (shape, ledger) = self.scan_shape(listing.sources, &stated)?;
+        let (shape, ledger) = self.scan_shape(files.sources, &stated)?;
         let mut inferred =
-            self.infer(&shape, partitions.columns()).map_err(|error| ledger.in_only_file(error))?;
-        inferred.losses.extend(skipped);
+            self.infer(&shape, &files.partitions).map_err(|error| ledger.in_only_file(error))?;
+        inferred.losses.extend(files.skipped);
+        inferred
+            .engine_losses
+            .extend(files.obstacles.into_iter().map(|obstacle| (self.engine(), obstacle.loss)));
         let stats = self.stats.then(|| Stats::new(&shape, &inferred, &ledger));
-        let schema = self.finish(inferred, &shape, &stated, &partitions)?;
+        let schema = self.finish(inferred, &shape, &stated, &files.partitions)?;
         Ok(Inference { schema, records: ledger.records, stats })
     }
 
     /// The first half of [`run`](Self::run), for data that is read in several places.
     pub fn shape_of<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>>) -> Result<Shape> {
-        Ok(self.scan_shape(list(inputs, self.engine())?.sources, &Stated::new(self)?)?.0)
+        let files = Files::list(inputs, self.engine(), &self.scan.options, None)?;
+        Ok(self.scan_shape(files.sources, &Stated::new(self)?)?.0)
     }
 
     /// The second half of [`run`](Self::run). The shape must come from the same settings.
-    /// `partitions` are the columns of `key=value` folders.
-    pub fn schema_of(&self, shape: &Shape, partitions: Vec<Field>) -> Result<Schema> {
-        let inferred = self.infer(shape, partitions)?;
-        self.finish(inferred, shape, &Stated::new(self)?, &Partitions::default())
+    /// `partitions` are the `key=value` folders that the data was in.
+    pub fn schema_of(&self, shape: &Shape, partitions: Vec<Partition>) -> Result<Schema> {
+        let partitions = Partitions::new(self.engine(), partitions);
+        let inferred = self.infer(shape, &partitions)?;
+        self.finish(inferred, shape, &Stated::new(self)?, &partitions)
     }
 
     fn engine(&self) -> Engine {
@@ -106,7 +113,7 @@ impl Infer {
     }
 
     /// The schema of the data alone.
-    fn infer(&self, shape: &Shape, partitions: Vec<Field>) -> Result<Schema> {
+    fn infer(&self, shape: &Shape, partitions: &Partitions) -> Result<Schema> {
         if !self.like_spark && shape.is_empty() {
             let error = crate::no_record();
             return Err(match &shape.first_malformed {
@@ -117,12 +124,20 @@ impl Infer {
                 None => error,
             });
         }
-        let mut schema = to_schema(root_of(shape, self), self)?;
-        schema.observed.get_or_insert_default().partitions = partitions;
-        for &engine in Engine::ALL {
-            let needs = engine.rules().needs(&shape.layout);
-            schema.engine_losses.extend(needs.into_iter().map(|need| (engine, need)));
+        let mut schema = to_schema(shape, self)?;
+        let mut columns = partitions.columns(self.like_spark);
+        if self.like_spark {
+            // Spark puts a folder's column in the place of the rows' own.
+            for field in &mut schema.fields {
+                if let Some(position) = columns
+                    .iter()
+                    .position(|column| fold_case(&column.name) == fold_case(&field.name))
+                {
+                    *field = columns.remove(position);
+                }
+            }
         }
+        schema.observed.get_or_insert_default().partitions = columns;
         if let Some((_, first)) = &shape.first_malformed {
             let what = format!("{} skipped", counted(shape.malformed, "malformed record"));
             let loss = Loss::new(
@@ -155,6 +170,11 @@ impl Infer {
             None => inferred,
         };
         stated.adjust(&mut schema, self, shape, partitions)?;
+        for &engine in Engine::ALL {
+            let losses =
+                obstacles::losses(&schema, engine, &self.scan.options.reading, shape, partitions);
+            schema.engine_losses.extend(losses.into_iter().map(|loss| (engine, loss)));
+        }
         Ok(schema)
     }
 
@@ -168,8 +188,8 @@ impl Infer {
 
     fn scan_shape(&self, sources: Vec<Source>, stated: &Stated) -> Result<(Shape, Ledger)> {
         let options = &self.scan.options;
-        let framing = match &options.line_separator {
-            _ if self.like_spark && options.multi_line => Framing::WholeFile,
+        let framing = match &options.reading.line_separator {
+            _ if self.like_spark && options.reading.multi_line => Framing::WholeFile,
             Some(separator) => Framing::Separator(separator.clone().into_bytes()),
             None if self.like_spark => Framing::Lines,
             None => Framing::Free,

@@ -31,7 +31,7 @@ struct OverrideCheck {
 
 impl Stated {
     pub fn new(infer: &Infer) -> Result<Self> {
-        let mut stated = Self::default();
+        let (mut stated, reading) = (Self::default(), &infer.scan.options.reading);
         if let Some(base) = &infer.base {
             // A type that the user has chosen for a column is where its growth starts.
             let mut base = base.clone();
@@ -39,7 +39,7 @@ impl Stated {
                 let _may_be_a_new_field = base.set_for(wanted, &[infer.engine()], |_, _| None);
             }
             let base = Base::new(&base, infer.engine())?;
-            stated.expectations.push(base.expectation());
+            stated.expectations.push(base.expectation(reading));
             stated.base = Some(base);
         }
         // Until a writer is chosen, the schema may be for any engine.
@@ -47,7 +47,7 @@ impl Stated {
         for (position, wanted) in infer.adjustments.overrides.iter().enumerate() {
             for &engine in engines {
                 if let Some((expectation, fitted, column)) =
-                    Expectation::of_override(wanted, engine)
+                    Expectation::of_override(wanted, engine, reading)
                 {
                     let number = stated.expectations.len();
                     stated.expectations.push(expectation);
@@ -105,7 +105,8 @@ impl Stated {
                     path.only_name().and_then(|name| partitions.for_column(name, engine));
                 match partition {
                     Some(partition) => Some(
-                        partition.misfits(fitted, engine).is_empty() && takes_rows != Some(false),
+                        partitions.misfits(partition, fitted).is_empty()
+                            && takes_rows != Some(false),
                     ),
                     None => takes_rows,
                 }

@@ -9,7 +9,7 @@ use schemagen_core::values::Numeral;
 /// A set of things that some value was.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Traits(u16);
+pub(crate) struct Traits(u32);
 
 impl Traits {
     pub const NONE: Self = Self(0);
@@ -27,9 +27,21 @@ impl Traits {
     pub const NEGATIVE_ZERO: Self = Self(1 << 9);
     /// An object with two keys that differ only by case.
     pub const TWINS_TOGETHER: Self = Self(1 << 10);
+    /// These are the [oddities](schemagen_core::Oddity) of the same names.
+    pub const HALF_SURROGATE: Self = Self(1 << 11);
+    pub const LONG_STRING: Self = Self(1 << 12);
+    pub const WIDE_INTEGER: Self = Self(1 << 13);
+    pub const LONG_FRACTION: Self = Self(1 << 14);
+    pub const BEYOND_DECIMAL: Self = Self(1 << 15);
+    pub const OWN_FORMAT: Self = Self(1 << 16);
+    pub const ZONE_NAME: Self = Self(1 << 17);
 
     pub fn add(&mut self, other: Self) {
         self.0 |= other.0;
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub fn has(self, any_of: Self) -> bool {
@@ -70,6 +82,8 @@ impl Digits {
 #[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Tally {
     pub digits: Digits,
+    /// The most digits after the point, with the zeros at the end that `digits` may leave out.
+    pub written_scale: u16,
     /// Of the numbers that Spark types as decimal.
     pub spark_digits: Digits,
     pub counts: [u64; Kind::ALL.len()],
@@ -108,14 +122,29 @@ impl Tally {
         self.kinds().map(|kind| self.first[kind as usize]).min()
     }
 
+    pub fn written_digits(&self) -> Decimal {
+        Digits { whole: self.digits.whole, scale: self.digits.scale.max(self.written_scale) }
+            .decimal()
+    }
+
     /// Takes the measure of a number that is too long or too odd to judge by its digit counts.
     pub fn add_numeral(&mut self, numeral: Numeral) {
         self.digits.add(numeral.whole(), numeral.scale());
         if numeral.is_integer && numeral.is_negative_zero() {
             self.traits.add(Traits::NEGATIVE_ZERO);
         }
+        self.written_scale = self.written_scale.max(numeral.as_written().1.clamp(0, 10_000) as u16);
+        if numeral.is_wide_integer() {
+            self.traits.add(Traits::WIDE_INTEGER);
+        }
         if !numeral.fits_double() {
             self.traits.add(Traits::BEYOND_DOUBLE);
+            if !numeral.is_integer {
+                self.traits.add(Traits::LONG_FRACTION);
+            }
+            if !numeral.is_plain_decimal() {
+                self.traits.add(Traits::BEYOND_DECIMAL);
+            }
         }
         if numeral.is_integer
             && numeral.to_integer().is_none_or(|value| i64::try_from(value).is_err())
@@ -137,6 +166,7 @@ impl Tally {
         }
         self.digits.add(other.digits.whole, other.digits.scale);
         self.spark_digits.add(other.spark_digits.whole, other.spark_digits.scale);
+        self.written_scale = self.written_scale.max(other.written_scale);
         self.traits.add(other.traits);
         self.big_integers += other.big_integers;
         self.repeats += other.repeats;

@@ -11,6 +11,7 @@ use schemagen_core::{
 
 use super::Infer;
 use super::maps::find_maps;
+use super::oddities;
 use super::shape::{Seen, Shape};
 use super::tally::{Digits, Tally, Traits};
 use crate::options::Mode;
@@ -23,7 +24,7 @@ const SPARK_LONG_DIGITS: u16 = 20;
 pub(super) fn root_of(shape: &Shape, infer: &Infer) -> Seen {
     let mut root = shape.root.clone();
     if shape.malformed > 0 && infer.mode() == Mode::Permissive {
-        let name = infer.scan.options.corrupt_column.as_deref().unwrap_or("_corrupt_record");
+        let name = infer.scan.options.reading.corrupt_column();
         let column = &mut root.members.entry(name.to_owned()).or_default().tally;
         column.counts[Kind::String as usize] += 1;
         column.counts[Kind::Null as usize] += 1;
@@ -32,16 +33,19 @@ pub(super) fn root_of(shape: &Shape, infer: &Infer) -> Seen {
     root
 }
 
-pub(super) fn to_schema(mut root: Seen, infer: &Infer) -> Result<Schema> {
+pub(super) fn to_schema(shape: &Shape, infer: &Infer) -> Result<Schema> {
+    let mut root = root_of(shape, infer);
     if !infer.like_spark {
         find_maps(&mut root);
     }
     let mut typer = Typer::new(infer);
     let fields = typer.fields(&root, &Trail::ROOT)?;
     let mut schema = Schema::new(fields).with_rows(Rows::Inferred).with_losses(typer.losses);
-    schema.observed = Some(typer.observed);
     schema.engine_losses = typer.engine_losses;
     schema.check_limits()?;
+    typer.observed.oddities =
+        oddities::find(&root, &schema, &shape.layout, &infer.scan.options.reading);
+    schema.observed = Some(typer.observed);
     Ok(schema)
 }
 

@@ -3,13 +3,12 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use schemagen_core::engines::Layout;
+use schemagen_core::engines::{Encoding, Layout, Packing};
 use schemagen_core::formats::refuse_as_data;
-use schemagen_core::sources::{Blob, Opened, Source, is_named_compressed};
+use schemagen_core::sources::{Blob, Opened, Source};
 use schemagen_core::{Error, ErrorKind, Result};
 
 use super::cuts::{bracket_cut, line_cut};
-use super::{is_named_file, layout_by_name};
 use crate::MAX_RECORD_BYTES;
 use crate::scanner::{Framing, PADDING, Resume, Rules, Workspace, last_record_start};
 
@@ -52,18 +51,24 @@ pub(crate) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn open(source: Source<'a>, progress: &'a AtomicU64) -> Result<Self> {
-        let (line_range, mut layout) = (source.line_range(), layout_by_name(&source));
-        let says_compressed =
-            is_named_file(&source).then(|| is_named_compressed(source.relative()));
-        let Opened { start, mut reader, blob, is_compressed } =
-            source.open_counting(Some(progress))?;
-        refuse_as_data(&start)?;
-        layout.has_misleading_extension = says_compressed.is_some_and(|says| says != is_compressed);
-        layout.is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        if layout.is_utf16 {
+    pub fn open(
+        source: Source<'a>,
+        encoding: Option<Encoding>,
+        progress: &'a AtomicU64,
+    ) -> Result<Self> {
+        let (line_range, named_packing) =
+            (source.line_range(), source.path().map(Packing::named_by));
+        let opened = source.open_counting(Some(progress))?;
+        refuse_as_data(&opened.start)?;
+        let layout = layout_at_start(&opened, named_packing);
+        let Opened { mut reader, mut blob, .. } = opened;
+        let stated = encoding.and_then(decoder_for);
+        if layout.has_utf16_mark() || stated.is_some() {
+            let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
             // Asked for less than a character at the very end, the decoder gives only a part of it.
-            reader = Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(reader)));
+            reader =
+                Box::new(BufReader::new(decoder.encoding(stated).bom_override(true).build(reader)));
+            blob = None;
         }
         let (offset, seekable) = match (blob, line_range) {
             (Some(blob), Some(range)) => {
@@ -71,7 +76,7 @@ impl<'a> Splitter<'a> {
                 let end = line_start(&blob, range.end)?.max(first);
                 (first, Some((blob, end)))
             }
-            (Some(blob), None) if !layout.is_utf16 => (0, Some((blob.clone(), blob.size()))),
+            (Some(blob), None) => (0, Some((blob.clone(), blob.size()))),
             (None, Some(range)) if range.start > 0 => {
                 // What cannot be read in ranges is read whole by whoever has its start.
                 reader = Box::new(io::empty());
@@ -215,6 +220,31 @@ impl<'a> Splitter<'a> {
         (self.offset, self.resume) = (self.offset + length as u64, next);
         piece
     }
+}
+
+/// What a file's name and its first bytes say.
+fn layout_at_start(opened: &Opened, named: Option<Packing>) -> Layout {
+    let mut layout = Layout {
+        has_utf8_mark: opened.start.starts_with(b"\xef\xbb\xbf"),
+        has_utf16le_mark: opened.start.starts_with(b"\xff\xfe"),
+        has_utf16be_mark: opened.start.starts_with(b"\xfe\xff"),
+        ..Layout::default()
+    };
+    if !opened.start.is_empty() {
+        layout.add_packing(named.unwrap_or(opened.packing), opened.packing);
+    }
+    if opened.packing != Packing::Plain {
+        layout.largest_compressed = opened.stored_size.unwrap_or_default();
+    }
+    layout
+}
+
+/// `None` for UTF-8, and for UTF-16, which its byte order mark shows.
+fn decoder_for(encoding: Encoding) -> Option<&'static encoding_rs::Encoding> {
+    let name = Some(encoding)
+        .filter(|encoding| !matches!(encoding, Encoding::Utf8 | Encoding::Utf16))?
+        .name();
+    encoding_rs::Encoding::for_label(name.as_bytes())
 }
 
 /// Makes room for `length` bytes of text, and puts the padding after them.

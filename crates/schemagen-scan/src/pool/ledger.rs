@@ -90,6 +90,7 @@ pub(super) struct LedgerEntry {
     marks: Vec<(Place, Extent)>,
     malformed: Vec<BadRecord>,
     fatal: Option<BadRecord>,
+    longest_line: u64,
     seen: PieceReport,
 }
 
@@ -132,8 +133,28 @@ impl LedgerEntry {
             b'\n' => Extent::with_lines(text, b'\n', seen.line_feeds),
             other => Extent::of(text, other),
         };
-        Self { start, extent, marks, malformed, fatal, seen }
+        Self {
+            start,
+            extent,
+            marks,
+            malformed,
+            fatal,
+            longest_line: longest_line(text, rules),
+            seen,
+        }
     }
+}
+
+/// Zero unless a line is long. A piece is small unless one of its records is large.
+fn longest_line(text: &[u8], rules: &Rules) -> u64 {
+    if text.len() < Layout::LONG_LINE {
+        return 0;
+    }
+    let (mut start, mut longest) = (0, 0);
+    for end in memchr::memchr_iter(line_end(rules), text).chain([text.len()]) {
+        (start, longest) = (end + 1, longest.max(end - start));
+    }
+    if longest < Layout::LONG_LINE { 0 } else { longest as u64 }
 }
 
 fn line_end(rules: &Rules) -> u8 {
@@ -189,7 +210,11 @@ impl Ledger {
         *values += entry.seen.top_level_values;
         self.layout.merge(Layout {
             has_several_values: *values > 1,
-            spans_lines: self.is_free && entry.seen.line_feeds > entry.seen.breaks_between,
+            spans_lines: self.is_free
+                && (entry.seen.line_feeds > entry.seen.breaks_between
+                    || entry.seen.bare_returns > entry.seen.returns_between),
+            has_bare_return: self.is_free && entry.seen.bare_returns > 0,
+            longest_line: entry.longest_line,
             shares_line: entry.seen.shares_line,
             has_array: entry.seen.has_array,
             has_null: entry.seen.has_null,

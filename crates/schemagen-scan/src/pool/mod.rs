@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
+use schemagen_core::engines::Encoding;
 use schemagen_core::sources::Source;
 use schemagen_core::{Error, ErrorKind, Result};
 
@@ -63,6 +64,7 @@ type Shared<'a> = Arc<Mutex<Splitter<'a>>>;
 
 struct Pool<'a> {
     rules: &'a Rules,
+    encoding: Option<Encoding>,
     piece_bytes: usize,
     unopened: Mutex<std::iter::Zip<std::ops::RangeFrom<u32>, std::vec::IntoIter<Source<'a>>>>,
     open: Mutex<Vec<(u32, Shared<'a>)>>,
@@ -94,6 +96,7 @@ impl Scan {
         let progress = AtomicU64::new(0);
         let pool = Pool {
             rules,
+            encoding: self.options.reading.encoding,
             piece_bytes,
             ledger: Mutex::new(Ledger::new(&sources, rules)),
             unopened: Mutex::new((0..).zip(sources)),
@@ -159,7 +162,7 @@ impl<'a> Pool<'a> {
             if !self.is_wanted(start) {
                 break;
             }
-            match Splitter::open(content, self.progress) {
+            match Splitter::open(content, self.encoding, self.progress) {
                 Ok(splitter) => {
                     lock(&self.ledger).layout.merge(splitter.layout);
                     let shared = (source, Arc::new(Mutex::new(splitter)));

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hasher};
 
 use fearless_simd::{Simd, prelude::*, u8x16};
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 
 use super::NodeId;
 
@@ -74,6 +74,33 @@ fn hash(state: &impl BuildHasher, parent_and_size: u64, head: [u128; 2], tail: &
         }
     }
     hasher.finish()
+}
+
+/// The keys that the maps of one piece have had, each as a hash of its object and its name. With
+/// 64 bits, a false repeat is too unlikely to matter.
+#[derive(Default)]
+pub(super) struct MapKeys {
+    hashes: HashTable<u64>,
+    hasher: foldhash::quality::FixedState,
+}
+
+impl MapKeys {
+    /// Notes a key of the object numbered `serial`, and returns whether it was there already.
+    #[inline(never)]
+    pub fn is_repeated(&mut self, serial: u64, key: Key) -> bool {
+        let hash = self.hasher.hash_one((serial, key.size, key.head[0], key.head[1], key.tail));
+        match self.hashes.entry(hash, |known| *known == hash, |known| *known) {
+            Entry::Occupied(_) => true,
+            Entry::Vacant(place) => {
+                place.insert(hash);
+                false
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.hashes.clear();
+    }
 }
 
 impl KeyIndex {

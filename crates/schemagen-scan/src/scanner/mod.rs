@@ -9,6 +9,7 @@
 
 mod fault;
 mod keys;
+mod long_fractions;
 mod numbers;
 mod paths;
 mod piece;
@@ -31,7 +32,7 @@ pub(crate) use keys::Key;
 pub(crate) use paths::{Familiar, NodeId, Paths};
 pub(crate) use piece::{Malformed, PieceReport, Resume, Workspace, last_record_start, scan_piece};
 pub(crate) use rules::{Framing, Leniency, Rules};
-pub(crate) use strings::unescape;
+pub(crate) use strings::{string_oddity, unescape};
 pub(crate) use survey::Escapes;
 pub(crate) use visitor::{Kind, Scalar, Span, Visitor};
 

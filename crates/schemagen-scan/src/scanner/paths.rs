@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 
+use super::keys::MapKeys;
 use super::{KeyIndex, Kind, Scalar};
 
 /// Where keys come in no order, learning from each miss would cost more than it saves.
@@ -76,7 +77,7 @@ impl Familiar {
                 (whole < self.whole && scale < self.scale && digits < self.total)
                     .then_some(Kind::Float)
             }
-            Scalar::OtherNumber => None,
+            Scalar::OddString | Scalar::OtherNumber => None,
         }
     }
 }
@@ -141,6 +142,7 @@ impl Node {
 pub(crate) struct Paths {
     pub nodes: Vec<Node>,
     pub keys: KeyIndex,
+    pub(super) map_keys: MapKeys,
     /// How many objects have opened.
     pub(super) serial: u64,
     /// How many more predictions may fail before one is learnt from.
@@ -158,6 +160,7 @@ impl Default for Paths {
         Self {
             nodes: vec![untracked, Node::default()],
             keys: KeyIndex::default(),
+            map_keys: MapKeys::default(),
             serial: 0,
             misses_to_ignore: 0,
         }

@@ -1,5 +1,7 @@
 //! A piece of input, and its frames: the lines, or whatever else bounds its records.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 use memchr::memmem;
 use schemagen_core::Path;
@@ -44,6 +46,9 @@ pub(crate) struct PieceReport {
     pub line_feeds: u64,
     /// Line feeds that are in no value.
     pub breaks_between: u64,
+    /// Carriage returns with no line feed after them, and those of them that are in no value.
+    pub bare_returns: u64,
+    pub returns_between: u64,
     /// The last place where the piece could have been cut.
     pub(super) last_start: Option<(usize, Resume)>,
 }
@@ -60,6 +65,10 @@ pub(crate) fn scan_piece<V: Visitor>(
     let mut invalid = workspace.prepare(buffer, length);
     let (mut start, mut seen) =
         (0, PieceReport { line_feeds: workspace.survey.line_feeds, ..PieceReport::default() });
+    if workspace.survey.has_return {
+        seen.bare_returns = bare_returns(buffer, 0..length);
+    }
+    visitor.paths().map_keys.clear();
     let separator = if let Framing::Separator(separator) = &rules.framing {
         Some(memmem::Finder::new(separator))
     } else {
@@ -85,6 +94,12 @@ pub(crate) fn scan_piece<V: Visitor>(
         start = end + width;
     }
     seen
+}
+
+/// The carriage returns in a range of padded bytes that have no line feed after them.
+pub(super) fn bare_returns(bytes: &[u8], range: Range<usize>) -> u64 {
+    let returns = memchr::memchr_iter(b'\r', &bytes[range.clone()]);
+    returns.filter(|at| bytes.get(range.start + at + 1) != Some(&b'\n')).count() as u64
 }
 
 /// Where the last record that surely starts in `buffer[..length]` does, though the text goes on.

@@ -37,7 +37,9 @@ impl Visitor for Validator {
         self.is_refused |= if node == NodeId::ROOT {
             !(scalar == Scalar::Null || scalar == Scalar::String && span.text.len() == 2)
         } else {
-            self.refuses_non_finite && span.text.last().is_some_and(|last| !last.is_ascii_digit())
+            self.refuses_non_finite
+                && scalar == Scalar::OtherNumber
+                && span.text.last().is_some_and(|last| !last.is_ascii_digit())
         };
     }
 

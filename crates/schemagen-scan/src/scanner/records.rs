@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use schemagen_core::limits::MAX_DEPTH;
 
-use super::piece::Frame;
+use super::piece::{Frame, bare_returns};
 use super::probes::Validator;
 use super::walk::{LEVELS, Level, Walk};
 use super::{Fault, Flaw, PieceReport, Resume, Scanner, Visitor};
@@ -90,6 +90,9 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         if *resume != Resume::InArray {
             let gap = &self.frame.bytes[at..start];
             self.seen.breaks_between += gap.iter().filter(|byte| **byte == b'\n').count() as u64;
+            if gap != b"\r\n" {
+                self.seen.returns_between += bare_returns(self.frame.bytes, at..start);
+            }
             if gap.iter().any(|byte| matches!(byte, b'\n' | b'\r')) {
                 *resume = Resume::NewLine;
             }

@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 use schemagen_core::limits::MAX_DEPTH;
 
 use super::piece::Frame;
+use super::piece::bare_returns;
 use super::probes::PathTracker;
 use super::records::Records;
 use super::utf8::first_invalid;
@@ -42,6 +43,7 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         let next = next.filter(|_| self.seen.fatal.is_none());
         let skipped = &bytes[start..limit];
         self.seen.breaks_between += memchr::memchr_iter(b'\n', skipped).count() as u64;
+        self.seen.returns_between += bare_returns(skipped, 0..skipped.len());
         if let Some((at, _)) = next.filter(|(at, _)| self.invalid < *at) {
             self.invalid = first_invalid(&bytes[..end], at);
         }

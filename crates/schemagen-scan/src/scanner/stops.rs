@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 
 use super::tokens::plain_scalar;
 use super::walk::{Bracket, Level, Next, Stop, Walk};
-use super::{Flaw, Key, NodeId, Scalar, Scanner, Span, Visitor};
+use super::{Flaw, Key, NodeId, Scalar, Scanner, Span, Visitor, string_oddity};
 
 impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
     /// Reads the value at `walk.at`, with all that is nested in it, and returns its end.
@@ -74,8 +74,9 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
                 }
             }
             _ => {
-                let (scalar, end) = plain_scalar(text, at, |scalar, end| Some((scalar, end)))
-                    .or_else(|| self.odd_scalar(at))?;
+                let (scalar, end) =
+                    plain_scalar(self.simd, text, at, |scalar, end| Some((scalar, end)))
+                        .or_else(|| self.odd_scalar(at))?;
                 if !self.visitor.paths()[node].pass(scalar) {
                     self.visitor.scalar(node, scalar, self.span(at, end));
                 }
@@ -87,7 +88,9 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
 
     fn odd_scalar(&mut self, at: usize) -> Option<(Scalar, usize)> {
         if self.opens_string(at) {
-            Some((Scalar::String, self.odd_string(at)?))
+            let end = self.odd_string(at)?;
+            let is_odd = string_oddity(&self.text.bytes[at..end]).is_some();
+            Some((if is_odd { Scalar::OddString } else { Scalar::String }, end))
         } else {
             Some((Scalar::OtherNumber, self.odd_number(at)?))
         }
@@ -117,11 +120,16 @@ impl<'a, S: Simd, V: Visitor> Scanner<'a, S, V> {
         }
         walk.at = self.skip_space(colon + 1);
         let (previous, paths) = (std::mem::replace(&mut walk.node, member), self.visitor.paths());
-        if paths[parent].map_values.is_none() && member != NodeId::UNTRACKED {
+        let is_repeated = if member == NodeId::UNTRACKED {
+            false
+        } else if paths[parent].map_values.is_some() {
+            paths.map_keys.is_repeated(serial, Key::new(self.key))
+        } else {
             paths.learn(previous, self.text.window(from), walk.at - from, member);
-            if std::mem::replace(&mut paths[member].last_object, serial) == serial {
-                return self.get_past(Stop::RepeatedKey, walk);
-            }
+            std::mem::replace(&mut paths[member].last_object, serial) == serial
+        };
+        if is_repeated {
+            return self.get_past(Stop::RepeatedKey, walk);
         }
         Some(Next::Value)
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use fearless_simd::Simd;
+use schemagen_core::Oddity;
+use schemagen_core::values::MAX_STRING_LENGTH;
 
 use super::{Flaw, Scanner, Visitor};
 
@@ -21,7 +23,7 @@ impl<S: Simd, V: Visitor> Scanner<'_, S, V> {
         let (text, quote, mut at) = (self.text, self.text.bytes[open], open + 1);
         loop {
             if quote == b'"' {
-                at = text.next_string_stop(at);
+                at = text.next_string_stop(at, usize::MAX)?;
                 // An escape is marked on the byte after its backslash.
                 at -= text.bytes[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2;
             }
@@ -86,6 +88,18 @@ pub(crate) fn unescape(token: &[u8]) -> Cow<'_, [u8]> {
     let mut value = Vec::with_capacity(inner.len());
     unescape_into(inner, &mut value);
     Cow::Owned(value)
+}
+
+/// Why not every reader takes a string token, if that is so.
+pub(crate) fn string_oddity(token: &[u8]) -> Option<Oddity> {
+    if token.len() <= MAX_STRING_LENGTH && !token.contains(&b'\\') {
+        return None;
+    }
+    let mut value = Vec::with_capacity(token.len());
+    let is_whole = unescape_into(token.get(1..token.len() - 1)?, &mut value);
+    let is_long = value.len() > MAX_STRING_LENGTH
+        && String::from_utf8_lossy(&value).encode_utf16().count() > MAX_STRING_LENGTH;
+    if is_long { Some(Oddity::LongString) } else { (!is_whole).then_some(Oddity::HalfSurrogate) }
 }
 
 /// Returns false if there was half of a surrogate pair.

@@ -4,7 +4,7 @@
 //! each token wait some twenty cycles for the one before. The marks hold in every dialect and after
 //! any fault, since none depends on what is inside a string and what is not.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u8x64};
+use fearless_simd::{Level, Simd, dispatch, mask8x64, prelude::*, u8x32, u8x64};
 
 use super::PADDING;
 
@@ -14,10 +14,12 @@ const USUAL_ESCAPES: [u8; 16] = *b"\x01\0r\0t\0f\0\0\0\0\0\\\0n/";
 /// A bit for each byte of a text.
 #[derive(Default)]
 pub(crate) struct Survey {
-    /// Unescaped double quotes, control characters, and the letters of unusual escapes.
+    /// Unescaped double quotes, control characters, and the letters of unusual escapes, such as
+    /// half of a surrogate pair.
     string_stops: Vec<[u8; 8]>,
     non_digits: Vec<[u8; 8]>,
     pub line_feeds: u64,
+    pub has_return: bool,
     pub is_ascii: bool,
 }
 
@@ -35,6 +37,7 @@ impl Survey {
         let table = u8x32::from_fn(simd, |lane| USUAL_ESCAPES[lane % 16]);
         let table = table.combine(table);
         let (mut escapes, mut line_feeds, mut all) = (Escapes::default(), 0, u8x64::splat(simd, 0));
+        let (mut returns, mut second_half) = (mask8x64::splat(simd, false), 0);
         let marks = self.string_stops.iter_mut().zip(&mut self.non_digits);
         for (index, (block, (string_stops, non_digits))) in blocks.iter().zip(marks).enumerate() {
             let block = u8x64::load_array_ref(simd, block);
@@ -47,13 +50,22 @@ impl Survey {
                 && let Some(ahead) = bytes[index * 64 + 4..].first_chunk()
             {
                 std::hint::cold_path();
-                unusual &= !unicode_escapes(block, u8x64::load_array_ref(simd, ahead));
+                let valid = unusual & unicode_escapes(block, u8x64::load_array_ref(simd, ahead));
+                unusual &= !valid;
+                // A surrogate's first digit is a `d`, which may be in the next block.
+                let before_d = (block | 0x20).simd_eq(b'd').to_bitmask() >> 1 | 1 << 63;
+                if valid & before_d != 0 {
+                    unusual |=
+                        lone_surrogates(bytes, index * 64, valid & before_d, &mut second_half);
+                }
             }
             *string_stops = (plain & !escaped | unusual).to_le_bytes();
             *non_digits = (block - b'0').simd_gt(9).to_bitmask().to_le_bytes();
             line_feeds += u64::from(block.simd_eq(b'\n').to_bitmask().count_ones());
+            returns |= block.simd_eq(b'\r');
             all |= block;
         }
+        self.has_return = returns.any_true();
         (self.line_feeds, self.is_ascii) = (line_feeds, all.simd_lt(0x80).all_true());
     }
 
@@ -76,6 +88,34 @@ fn unicode_escapes<S: Simd>(block: u8x64<S>, ahead: u8x64<S>) -> u64 {
     let digits = u128::from(hex_digits(block)) | u128::from(hex_digits(ahead)) << 4;
     block.simd_eq(b'u').to_bitmask()
         & (digits >> 1 & digits >> 2 & digits >> 3 & digits >> 4) as u64
+}
+
+/// Those of the `escapes` in the block at `start` that are half of a pair with no other half.
+/// `second_half` is the place of the last escape that was known to end a pair.
+#[inline(always)]
+fn lone_surrogates(bytes: &[u8], start: usize, mut escapes: u64, second_half: &mut usize) -> u64 {
+    let mut lone = 0;
+    while escapes != 0 {
+        let (bit, at) =
+            (escapes & escapes.wrapping_neg(), start + escapes.trailing_zeros() as usize);
+        escapes ^= bit;
+        match bytes[at + 1..] {
+            [
+                b'd' | b'D',
+                b'8' | b'9' | b'a' | b'b' | b'A' | b'B',
+                _,
+                _,
+                b'\\',
+                b'u',
+                b'd' | b'D',
+                b'c'..=b'f' | b'C'..=b'F',
+                ..,
+            ] => *second_half = at + 6,
+            [b'd' | b'D', b'8'..=u8::MAX, ..] if at != *second_half => lone |= bit,
+            _ => {}
+        }
+    }
+    lone
 }
 
 #[inline(always)]
@@ -117,15 +157,19 @@ impl<'a> Surveyed<'a> {
         u64::from_le_bytes(*window(self.string_stops, at / 8)) >> (at % 8)
     }
 
+    /// `None` if there is none in about `reach` bytes.
     #[inline(always)]
-    pub fn next_string_stop(self, mut at: usize) -> usize {
-        let mut stops = self.string_stops(at);
+    pub fn next_string_stop(self, from: usize, reach: usize) -> Option<usize> {
+        let (mut at, mut stops) = (from, self.string_stops(from));
         while stops == 0 {
             std::hint::cold_path();
             at += Self::REACH;
+            if at - from > reach {
+                return None;
+            }
             stops = self.string_stops(at);
         }
-        at + stops.trailing_zeros() as usize
+        Some(at + stops.trailing_zeros() as usize)
     }
 
     #[inline(always)]

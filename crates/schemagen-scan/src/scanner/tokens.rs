@@ -4,22 +4,28 @@ use std::hint::cold_path;
 
 use fearless_simd::Simd;
 
+use super::long_fractions::Fraction;
 use super::{Key, Scalar, Surveyed};
-use schemagen_core::values::{DOUBLE_DIGITS, SAFE_INTEGER_DIGITS};
+use schemagen_core::values::{DOUBLE_DIGITS, MAX_STRING_LENGTH, SAFE_INTEGER_DIGITS};
+
+/// A string of about this many bytes is far from any reader's limit.
+const PLAIN_STRING_BYTES: usize = MAX_STRING_LENGTH / 2;
 
 /// Gives `take` the scalar at `at` and its end. A callback, so that each kind gets its own code.
 #[inline(always)]
-pub(super) fn plain_scalar<T>(
+pub(super) fn plain_scalar<S: Simd, T>(
+    simd: S,
     text: Surveyed,
     at: usize,
     take: impl FnOnce(Scalar, usize) -> Option<T>,
 ) -> Option<T> {
     let bytes = text.window::<34>(at);
     if bytes[0] == b'"' {
-        let stop = text.next_string_stop(at + 1);
+        let stop = text.next_string_stop(at + 1, PLAIN_STRING_BYTES)?;
         if text.window(stop) == b"\"" { take(Scalar::String, stop + 1) } else { None }
     } else if bytes[0] <= b'9' {
         plain_number(
+            simd,
             bytes,
             text.non_digits(at) as u32,
             #[inline(always)]
@@ -37,9 +43,10 @@ pub(super) fn plain_scalar<T>(
     }
 }
 
-/// A short number, which is measured, never converted.
+/// A short number, which is measured. Only one that is nearly as long as a double is converted.
 #[inline(always)]
-fn plain_number<T>(
+fn plain_number<S: Simd, T>(
+    simd: S,
     bytes: &[u8; 34],
     non_digits: u32,
     take: impl FnOnce(Scalar, usize) -> Option<T>,
@@ -71,20 +78,34 @@ fn plain_number<T>(
             None
         };
     };
-    let (mut whole, mut scale, mut digits, mut end) =
-        (whole as u8, scale as u8, (whole + scale) as u8, end as usize);
-    if is_exponent(end as u32) {
+    let digits = whole + scale;
+    let mut fraction =
+        Fraction { start: sign + zero, before_point: whole, end, digits, power: -(scale as i32) };
+    if is_exponent(end) {
         cold_path();
-        let (exponent, length) = plain_exponent(&bytes[end + 1..]).filter(|_| zero == 0)?;
-        (whole, scale) =
-            (whole.saturating_add_signed(exponent), scale.saturating_add_signed(-exponent));
-        end += 1 + length;
-    } else if digits > DOUBLE_DIGITS && zero == 1 {
-        cold_path();
-        let fraction = u64::from_le_bytes(*bytes[point as usize + 1..].first_chunk()?);
-        digits -= (fraction ^ u64::from_le_bytes([b'0'; 8])).trailing_zeros() as u8 / 8;
+        let (exponent, length) =
+            plain_exponent(&bytes[end as usize + 1..]).filter(|_| zero == 0)?;
+        fraction.power += i32::from(exponent);
+        let (whole, scale) = (
+            (whole as u8).saturating_add_signed(exponent),
+            (scale as u8).saturating_add_signed(-exponent),
+        );
+        let digits = fraction.digits_to_report(simd, bytes);
+        return take(Scalar::Fraction { whole, scale, digits }, end as usize + 1 + length);
     }
-    take(Scalar::Fraction { whole, scale, digits }, end)
+    let (whole, scale) = (whole as u8, scale as u8);
+    if digits > DOUBLE_DIGITS.into() && zero == 1 {
+        cold_path();
+        let first_eight = u64::from_le_bytes(*bytes[point as usize + 1..].first_chunk()?);
+        let zeros = (first_eight ^ u64::from_le_bytes([b'0'; 8])).trailing_zeros() / 8;
+        let digits = Fraction { start: point + zeros, digits: digits - zeros, ..fraction }
+            .digits_to_report(simd, bytes);
+        return take(Scalar::Fraction { whole, scale, digits }, end as usize);
+    }
+    take(
+        Scalar::Fraction { whole, scale, digits: fraction.digits_to_report(simd, bytes) },
+        end as usize,
+    )
 }
 
 /// An exponent of one or two digits, and its length.

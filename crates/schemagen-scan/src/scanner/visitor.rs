@@ -24,6 +24,16 @@ impl Kind {
         Self::Object,
     ];
 
+    /// The kind of a boolean, a number or a string.
+    pub fn of_token(token: &[u8]) -> Self {
+        match token {
+            [b'"' | b'\'', ..] => Self::String,
+            [b't' | b'f', ..] => Self::Boolean,
+            _ if token.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-') => Self::Integer,
+            _ => Self::Float,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Null => "null",
@@ -42,12 +52,15 @@ pub(crate) enum Scalar {
     Null,
     Boolean,
     String,
+    /// A string that not every reader takes.
+    OddString,
     /// A short integer other than `-0`. `0` has no digits. Past 15 digits, the first is not a 9: so
     /// one of 16 fits a double, and one of 19 a long.
     Integer {
         digits: u8,
     },
     /// Another short number. It has at most so many digits before the point, after it, and that count.
+    /// If those are 17 or fewer, a double holds it.
     Fraction {
         whole: u8,
         scale: u8,

@@ -1,12 +1,12 @@
 //! The hot loop. It goes as far as the text is familiar, then stops and says why, so that it makes
-//! no call and keeps its state in registers. Nesting is a stack and not recursion, since a call
+//! no call but for a map's keys, and keeps its state in registers. Nesting is a stack and not recursion, since a call
 //! costs more than a short array does.
 
 use std::hint::cold_path;
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 
-use super::keys::KeyIndex;
+use super::keys::{KeyIndex, MapKeys};
 use super::paths::Node;
 use super::tokens::{plain_key, plain_scalar};
 use super::{Kind, NodeId, Paths, Surveyed};
@@ -119,8 +119,8 @@ impl<'a> Walk<'a> {
         paths: &mut Paths,
         next: Next,
     ) -> Result<(), Stop> {
-        let Paths { nodes, keys, serial, misses_to_ignore } = paths;
-        let mut run = Run { simd, text: text.checked(), keys, serial, misses_to_ignore };
+        let Paths { nodes, keys, map_keys, serial, misses_to_ignore } = paths;
+        let mut run = Run { simd, text: text.checked(), keys, map_keys, serial, misses_to_ignore };
         let nodes = &mut nodes[..];
         if next == Next::Value {
             run.descend(self, nodes)?;
@@ -148,6 +148,7 @@ struct Run<'a, S> {
     simd: S,
     text: Surveyed<'a>,
     keys: &'a KeyIndex,
+    map_keys: &'a mut MapKeys,
     serial: &'a mut u64,
     misses_to_ignore: &'a mut u32,
 }
@@ -229,11 +230,16 @@ impl<S: Simd> Run<'_, S> {
                     return self.close_object(walk, nodes);
                 };
                 if let Some(values) = nodes[parent.index()].map_values {
+                    // So that the call below costs the other members no register.
+                    cold_path();
                     // Half of a surrogate pair is a fault in a key, though not in a value.
                     if key.has_backslash(self.simd) {
                         return stop(Stop::Gap);
                     }
                     (walk.node, walk.at) = (values, value_at);
+                    if values != NodeId::UNTRACKED && self.map_keys.is_repeated(serial, key) {
+                        return stop(Stop::RepeatedKey);
+                    }
                     return self.descend(walk, nodes);
                 }
                 let Some(less) = self.misses_to_ignore.checked_sub(1) else {
@@ -272,6 +278,7 @@ impl<S: Simd> Run<'_, S> {
     #[inline(always)]
     fn pass_scalar(&self, walk: &mut Walk, node: &mut Node) -> bool {
         let end = plain_scalar(
+            self.simd,
             self.text,
             walk.at,
             #[inline(always)]

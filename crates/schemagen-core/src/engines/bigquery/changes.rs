@@ -3,6 +3,7 @@
 use super::{BigQuery, DEFAULT};
 use crate::engines::{Alteration, EngineRules, TypeInField};
 use crate::grammar::sql::BigQueryType;
+use crate::values::SAFE_INTEGER_DIGITS;
 use crate::{DataType, Length};
 
 const REWRITE: &str = "BigQuery must rewrite the table";
@@ -11,7 +12,10 @@ const REWRITE: &str = "BigQuery must rewrite the table";
 pub(super) fn reads_json(new: &DataType, old: &DataType) -> bool {
     match (new, old) {
         _ if new == old => true,
-        (DataType::Json, _) => true,
+        // JSON keeps a number only as a 64-bit integer or a double.
+        (DataType::Json, _) => !old.has_any(|part| {
+ matches!(BigQuery.fit_type(part), DataType::Decimal(decimal) if decimal.precision > SAFE_INTEGER_DIGITS.into())
+}),
         // A timestamp may also be a number.
         (DataType::String(_), DataType::Timestamp { zone: Some(_), .. }) => false,
         (DataType::String(text), _) if text.length == Length::Any => old.is_written_as_text(),

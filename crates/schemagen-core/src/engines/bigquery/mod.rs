@@ -1,17 +1,18 @@
 //! BigQuery's tables and its load jobs for JSON, as its documentation has them.
 
 mod changes;
-mod files;
 mod fit;
+mod geography;
+mod layout;
 mod names;
 mod paths;
 mod twins;
 mod values;
 
-use super::{Alteration, EngineRules, Fitted, Layout, Misfit, TypeInField};
+use super::{Alteration, EngineRules, Fitted, Layout, Misfit, Obstacle, Reading, TypeInField};
 use crate::grammar::sql::BigQueryType;
 use crate::values::Literal;
-use crate::{DataType, Loss, Path, Schema};
+use crate::{DataType, Field, Oddity, Path, Schema};
 
 /// A field's attributes that the model keeps as metadata, under the same names.
 pub(crate) const ATTRIBUTES: [&str; 7] = [
@@ -85,8 +86,34 @@ impl EngineRules for BigQuery {
         changes::reads_json(&self.fit_type(new), &self.fit_type(old))
     }
 
-    fn needs(&self, layout: &Layout) -> Vec<Loss> {
-        files::needs(layout)
+    fn parses_any_value(&self, _reading: &Reading, _column: &DataType) -> bool {
+        true
+    }
+
+    fn judge_oddity(
+        &self,
+        _reading: &Reading,
+        column: &DataType,
+        oddity: Oddity,
+        _is_inside: bool,
+    ) -> Option<Misfit> {
+        values::judge_oddity(column, oddity)
+    }
+
+    fn takes_null_as_value(&self, column: &DataType) -> bool {
+        *column == DataType::Json
+    }
+
+    fn doubt(&self, column: &DataType) -> Option<&'static str> {
+        matches!(column, DataType::Range(_)).then_some("no source says how a RANGE loads from JSON")
+    }
+
+    fn filler(&self, field: &Field, is_in_folders: bool) -> Option<Obstacle> {
+        layout::filler(field, is_in_folders)
+    }
+
+    fn needs(&self, reading: &Reading, layout: &Layout) -> Vec<Obstacle> {
+        layout::needs(layout, reading)
     }
 
     fn obstacle(&self, change: Alteration) -> Option<&'static str> {

@@ -69,9 +69,6 @@ fn add_partitions(fields: &mut Vec<Field>, partitions: Vec<Field>) {
             Some(field) => {
                 field.data_type = join_or_json(&[&field.data_type, &partition.data_type])
             }
-            None if partition.data_type == DataType::Null => {
-                fields.push(Field::new(partition.name, DataType::STRING))
-            }
             None => fields.push(partition),
         }
     }

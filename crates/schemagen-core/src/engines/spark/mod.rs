@@ -1,9 +1,12 @@
 //! Apache Spark's file readers, as Spark 4 has them.
 
 mod changes;
-mod files;
 mod fit;
+mod folders;
 mod intervals;
+mod keys;
+mod layout;
+mod partitions;
 mod readable;
 mod values;
 
@@ -11,9 +14,12 @@ mod values;
 pub(crate) use fit::fit_unmarked;
 pub(crate) use fit::{fit_for_json, stand_in};
 
-use super::{Alteration, Effect, EngineRules, Fitted, Layout, Misfit, Problem};
+use super::{
+    Alteration, DataFile, Effect, EngineRules, FileVerdict, Fitted, Layout, Misfit, Obstacle,
+    Partition, Problem, Reading,
+};
 use crate::values::Literal;
-use crate::{DataType, Loss, Schema};
+use crate::{DataType, Oddity, Schema};
 
 /// The metadata keys that Spark has its own use for.
 pub(crate) const COMMENT: &str = "comment";
@@ -63,6 +69,25 @@ impl EngineRules for Spark {
         values::judge(column, value)
     }
 
+    fn judge_with(&self, reading: &Reading, column: &DataType, value: Literal) -> Option<Misfit> {
+        values::judge_with(reading, column, value)
+    }
+
+    /// With an `encoding`, a string gets its value as Spark prints it, not as it was written.
+    fn parses_any_value(&self, reading: &Reading, column: &DataType) -> bool {
+        *column == DataType::Variant || reading.encoding.is_some()
+    }
+
+    fn judge_oddity(
+        &self,
+        reading: &Reading,
+        column: &DataType,
+        oddity: Oddity,
+        is_inside: bool,
+    ) -> Option<Misfit> {
+        values::judge_oddity(reading, column, oddity, is_inside)
+    }
+
     fn effect_of(&self, problem: Problem) -> Effect {
         match problem {
             Problem::Schema => Effect::FailsLoad,
@@ -78,23 +103,41 @@ impl EngineRules for Spark {
     }
 
     fn skips(&self, name: &str) -> bool {
-        name.starts_with('.') || name.starts_with('_') && !name.contains('=')
+        folders::skips(name)
     }
 
     fn reads_lenient_json(&self) -> bool {
         true
     }
 
-    fn reads_partition_folders(&self) -> bool {
+    fn reads_any_matched_folder(&self) -> bool {
         true
     }
 
-    fn takes_partition_value(&self, column: &DataType, value: &str) -> bool {
-        files::takes_partition_value(column, value)
+    fn judge_files(&self, reading: &Reading, files: &[&dyn DataFile]) -> FileVerdict {
+        folders::judge(files, reading)
     }
 
-    fn needs(&self, layout: &Layout) -> Vec<Loss> {
-        files::needs(layout)
+    fn partition_types(&self, partition: &Partition) -> (DataType, DataType) {
+        (partitions::sparks_type(partition), partitions::exact_type(partition))
+    }
+
+    fn judge_partition_value(&self, column: &DataType, value: &str) -> Option<Misfit> {
+        partitions::judge_value(column, value)
+    }
+
+    fn shadow(
+        &self,
+        reading: &Reading,
+        key: &str,
+        column: Option<&DataType>,
+        partitions: &[Partition],
+    ) -> Option<Obstacle> {
+        keys::shadow(key, column, partitions, reading)
+    }
+
+    fn needs(&self, reading: &Reading, layout: &Layout) -> Vec<Obstacle> {
+        layout::needs(layout, reading)
     }
 
     fn obstacle(&self, change: Alteration) -> Option<&'static str> {

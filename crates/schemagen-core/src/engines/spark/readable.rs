@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::text::{fold_case, shortened};
 use crate::{
-    DataType, Field, Interval, Length, Loss, LossKind, MICROS, Path, Remedy, Schema, Step, Text,
-    Trail, TypeOverride,
+    DataType, Field, Interval, Length, Loss, LossKind, MICROS, Path, Remedy, Rows, Schema, Step,
+    Text, Trail, TypeOverride,
 };
 
 pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
@@ -15,9 +15,9 @@ pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
             report_twins(fields, trail, losses);
         }
         let (kind, why) = match why_refused(data_type) {
-            Some(why) => (LossKind::Unreadable, why),
-            None if needs_spark_4(data_type) => (LossKind::Version, "this type needs Spark 4"),
-            None => return,
+            Some(why) if schema.rows != Rows::Connected => (LossKind::Unreadable, why),
+            _ if needs_spark_4(data_type) => (LossKind::Version, "this type needs Spark 4"),
+            _ => return,
         };
         let what = format!("is {}", shortened(&data_type.to_string(), 60));
         let remedy = Remedy::Set(way_out(data_type, trail.into()));

@@ -65,6 +65,7 @@ pub fn schema_files(output_folder: Option<PathBuf>) -> Selection {
     Selection {
         noun: "schema",
         is_hidden: Box::new(|name| name.starts_with('.')),
+        enters_any_match: false,
         takes_file,
         output_folder,
     }

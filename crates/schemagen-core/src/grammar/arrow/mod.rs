@@ -1,6 +1,7 @@
 //! Between the model and `arrow_schema`, for Arrow's own formats and for Parquet.
 
 mod from_arrow;
+mod json_reader;
 mod to_arrow;
 
 pub use from_arrow::from_arrow;

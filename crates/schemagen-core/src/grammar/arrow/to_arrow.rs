@@ -1,5 +1,6 @@
 //! From the model to `arrow_schema`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_schema::{DataType as Arrow, Field as ArrowField, IntervalUnit, TimeUnit};
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     COLLATION, DESCRIPTION, EXTENSION_METADATA, EXTENSION_NAME, GOOGLE_GEOGRAPHY, GOOGLE_JSON,
-    SPARK_METADATA, stand_in,
+    SPARK_METADATA, json_reader, stand_in,
 };
 use crate::grammar::marker::mark;
 use crate::{
@@ -25,7 +26,13 @@ pub fn to_arrow(schema: &Schema) -> Result<Written<arrow_schema::Schema>> {
         loosens: schema.rows == Rows::Inferred,
         losses: schema.losses_for(Engine::Typed),
     };
-    let fields = writer.fields(&schema.fields, &Trail::ROOT, 0)?;
+    let mut fields = Cow::Borrowed(&schema.fields);
+    if schema.rows == Rows::Inferred {
+        let (adapted, losses) = json_reader::adapt(schema);
+        fields = Cow::Owned(adapted);
+        writer.losses.extend(losses);
+    }
+    let fields = writer.fields(&fields, &Trail::ROOT, 0)?;
     Ok(Written { output: arrow_schema::Schema::new(fields), losses: writer.losses })
 }
 
