@@ -12,27 +12,28 @@ from support import Repeated, assert_same, exact
 
 TYPES = """boolean tinyint smallint int bigint float double decimal(5,2) decimal(20,0) string binary
 date timestamp timestamp_ntz array<int> struct<x:int> map<string,int> void variant""".split()
-TYPES[-1:-1] = ["string collate utf8_lcase", "decimal(12,5)", "decimal(38,18)"] + [
-    f"interval {fields}"
-    for fields in "year,month,year to month,day,hour,minute,second,day to hour,day to minute,day to second,hour to minute,hour to second,minute to second".split(
-        ","
-    )
-]
+SPANS = """year,month,year to month,day,hour,minute,second,day to hour,day to minute,day to second,
+hour to minute,hour to second,minute to second""".split(",")
+TYPES[-1:-1] = ["string collate utf8_lcase", "decimal(12,5)", "decimal(38,18)"]
+TYPES[-1:-1] = [f"interval {fields.strip()}" for fields in SPANS]
 
-FIXED = r"""null true false 0 -0 1 -1 127 128 255 256 -129 32768 2147483647 2147483648 16777217
-9007199254740992 9007199254740993 9223372036854775807 9223372036854775808 1.0 1.5 1.005 999.995 0.1
-1e2 1e-3 1e39 1e400 0.1234567890123456789 NaN -Infinity "" "x" "1" "1.5" "1,000" "true" "NaN"
-"Infinity" "+INF" "nan" "aGk=" "aGk" "2024" "2024-03" "2024-3-5" "2024-02-29" "2023-02-29"
-"2024/03/01" "20240301" "2024-03-01T08:30:00" "2024-03-01\u002008:30" "2024-03-01T08:30:00Z"
-"2024-03-01T00:00:00" "2024-03-01T08:30Z" "2024-03-01T08:30:00.123456+02:00"
-"2024-03-01T08:30:00.123456789" "2024-03-01T24:00:00" "2024-03-01\u002008:30:00\u0020UTC"
-[] [1,null] [1,"x"] [[1]] {} {"x":1} {"x":1.5} {"x":1,"y":2} {"X":1} {"x":1,"x":2}
-"12,50" "1,2,3" "0,125" "1,234.5" "1.234,5" "-1,234" "202403" "12345" "03:04:05" "01:30:00" "1-2" "1-12" "-5"
-"1\u002002" "1\u002024" "1\u002002:03" "1\u002002:03:04.5" "30:00" "30:60" "5.1234567" "INTERVAL\u0020'1'\u0020DAY"
-"interval\u0020-'1-2'\u0020year\u0020to\u0020month" "99999999999" "P1D" "hi\ud83d" "\ud83d\ude00" ["\ude00"]
-1700000000 1700000000000 253402300799 253402300800 99999999999999.999 9007199254740993.0 0.30000000000000004
-0.10000000000000001 1.10000002 1.1000001 1e23 1e-400 111111111111111111111111111111111111111111 [1e400]
-1.2345678901234567890e0 0.1000000000000000055511151231257827""".split()
+FIXED = r"""null true false 0 -0 1 -1 127 128 255 256 -129 32768 2147483647 2147483648
+16777217 9007199254740992 9007199254740993 9223372036854775807 9223372036854775808 1.0
+1.5 1.005 999.995 0.1 1e2 1e-3 1e39 1e400 0.1234567890123456789 NaN -Infinity "" "x" "1"
+"1.5" "1,000" "true" "NaN" "Infinity" "+INF" "nan" "aGk=" "aGk" "2024" "2024-03"
+"2024-3-5" "2024-02-29" "2023-02-29" "2024/03/01" "20240301" "2024-03-01T08:30:00"
+"2024-03-01\u002008:30" "2024-03-01T08:30:00Z" "2024-03-01T00:00:00" "2024-03-01T08:30Z"
+"2024-03-01T08:30:00.123456+02:00" "2024-03-01T08:30:00.123456789" "2024-03-01T24:00:00"
+"2024-03-01\u002008:30:00\u0020UTC" [] [1,null] [1,"x"] [[1]] {} {"x":1} {"x":1.5}
+{"x":1,"y":2} {"X":1} {"x":1,"x":2} "12,50" "1,2,3" "0,125" "1,234.5" "1.234,5" "-1,234"
+"202403" "12345" "03:04:05" "01:30:00" "1-2" "1-12" "-5" "1\u002002" "1\u002024"
+"1\u002002:03" "1\u002002:03:04.5" "30:00" "30:60" "5.1234567"
+"INTERVAL\u0020'1'\u0020DAY" "interval\u0020-'1-2'\u0020year\u0020to\u0020month"
+"99999999999" "P1D" "hi\ud83d" "\ud83d\ude00" ["\ude00"] 1700000000 1700000000000
+253402300799 253402300800 99999999999999.999 9007199254740993.0 0.30000000000000004
+0.10000000000000001 1.10000002 1.1000001 1e23 1e-400
+111111111111111111111111111111111111111111 [1e400] 1.2345678901234567890e0
+0.1000000000000000055511151231257827""".split()
 
 
 def values(seed):
@@ -111,6 +112,8 @@ def test_each_fix_makes_the_value_load(spark, tmp_path):
     types, members = {}, {}
     for data_type in TYPES[:-1]:
         for text in random.Random(data_type).sample(values(data_type), 12):
+            # No type keeps half of a surrogate pair.
+            text = text.replace(r"hi\ud83d", "hi")
             report = schemagen.check(f"a {data_type}", records=[f'{{"a":{text}}}'])
             if report.findings and (fix := report.findings[0].fix or "").startswith("a="):
                 types[name := f"c{len(types)}"], members[name] = fix[2:], text

@@ -126,6 +126,9 @@ def test_random_trees(spark, tmp_path):
         ("x a/y _b/z", "*", {}, "whole"),
         ("_x", "_x", {}, "lose-record"),
         ("a:b", "", {}, "fail"),
+        ("x[1]", "x[1]", {}, "fail"),
+        ("x.json a/y.json", "**/*.json", {}, "lose-record"),
+        ("a/y.json", "**/*.json", {}, "whole"),
         ("x.json y.jsonl z.txt", "", {"pathGlobFilter": "*.{json,jsonl}"}, "whole"),
         ("x.json k=1/z.txt", "", {"pathGlobFilter": "*.json"}, "lose-record"),
         ("k=%C3%A9/x", "", {}, "change"),
@@ -158,7 +161,8 @@ def test_like_spark_gives_sparks_partition_types(spark, tmp_path, values):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "data_type",
-    "tinyint int bigint float double decimal(5,2) boolean date timestamp timestamp_ntz string binary".split(),
+    """tinyint int bigint float double decimal(5,2) boolean date timestamp timestamp_ntz string
+    binary""".split(),
 )
 def test_partition_values_under_a_declared_type(spark, tmp_path, data_type):
     for number, value in enumerate(
@@ -201,3 +205,32 @@ def test_encodings(spark, tmp_path, text, codec, encoding):
     assert schemagen.check("a STRING", file, options=options).ok == report.ok
     rows = read_or_fail(spark, schemagen.read("a STRING"), [str(file)], options)
     assert report.ok == ([row.a for row in rows or []] == ["é", "b"]), (report, rows)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_streams_output_is_read_by_its_log(spark, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.json").write_text('{"file": "logged"}')
+    stream = spark.readStream.schema("file string").json(str(tmp_path / "in")).writeStream
+    stream = stream.format("json").option("checkpointLocation", str(tmp_path / "checkpoint"))
+    stream.trigger(availableNow=True).start(out := str(tmp_path / "out")).awaitTermination()
+    records = {"logged": {"file": "logged"}}
+    assert assert_true(spark, [out], {}, records)[0] == "whole"
+    (tmp_path / "out/orphan.json").write_text('{"file": "orphan"}')
+    records["orphan"] = {"file": "orphan"}
+    assert assert_true(spark, [out], {}, records)[0] == "lose-record"
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["plain.json", "packed.json.gz", "wide.json"])
+@pytest.mark.parametrize("number", ["1.5", "99999999999999.999"])
+def test_a_number_in_a_string_column_of_a_document(spark, tmp_path, name, number):
+    if spark.version < "4":
+        pytest.skip("older releases round it always")
+    data = f'[{{"a": {number}}},\n{{"a": "x"}}]'.encode("utf-16" if "wide" in name else "utf-8")
+    (file := tmp_path / name).write_bytes(gzip.compress(data) if "gz" in name else data)
+    schema = schemagen.infer(file)
+    options = advised_options(schemagen.check(schema, file))
+    is_kept = read_or_fail(spark, schema, [str(file)], options)[0].a == number
+    assert schemagen.check(schema, file, options=options).ok == is_kept
+    assert all(loss.kind != "unreadable" for loss in schema.losses("spark")) == is_kept

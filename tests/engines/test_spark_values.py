@@ -1,4 +1,4 @@
-"""On awkward records, silence means that Spark gives back every value, and a finding that it does not."""
+"""On awkward records, `check` is silent just when Spark gives back every value."""
 
 import awkward
 import pytest
@@ -29,7 +29,7 @@ def test_random_inputs(spark, tmp_path):
             report = schemagen.check(schema.write("spark"), file)
             said = [loss for loss in schema.losses("spark") if loss.kind in ("data", "unreadable")]
             assert bool(said) == bool(report.findings or report.notes), (said, report)
-            # A key that is always null loses nothing by being dropped, but is a finding all the same.
+            # To drop a key that is null loses nothing, but is a finding all the same.
             if report.ok or "null" not in file.read_text():
                 options = advised_options(report) if report.ok else {}
                 assert arrives_whole(spark, schema, file, options) == report.ok, report
@@ -61,27 +61,78 @@ def test_a_key_named_as_the_column_for_malformed_records(spark, tmp_path):
 
 
 PATTERNS = {
-    "dd/MM/yyyy": "01/02/2024|1/2/2024|31/02/2024|29/02/2024|29/02/2023|2024-01-02|01/02/24|01/02/2024 x|123|",
-    "d MMM yy": "1 jan 24|01 JANUARY 24|1 Jan 2024|31 Apr 24|001 Jan 24",
-    "MMMM d, yyyy": "May 5, 2024|september 15, 2024|Sep 15, 2024",
-    "yyyyMMdd": "20240102|2024012|202401021|20241302|-2024010",
-    "yyyyMMddHHmmss": "20240102030405|20240102000000|20240102250000",
-    "yyyy-MM": "2024-03|2024-3|2024-03-01",
-    "yyyy-MM-dd HH:mm:ss.SSS": "2024-01-02 03:04:05.1|2024-01-02 03:04:05.1234|2024-01-02 03:04:05|2024-01-02 24:00:00.0|2024-01-02 03:04:60.0|2024-01-02 00:00:00.000",
-    "yyyy-MM-dd'T'HH:mm:ss[.SSSSSSSSS][XXX]": "2024-01-02T03:04:05|2024-01-02t03:04:05z|2024-01-02T03:04:05.123456789|2024-01-02T03:04:05.5+01:00|2024-01-02T03:04:05+0100|2024-01-02T03:04:05+19:00",
-    "M/d/y h:mm a": "1/2/2024 3:04 pm|12/31/2024 12:00 AM|1/2/2024 0:04 AM|1/2/2024 13:04 PM",
-    "yyyy-MM-dd HH X": "2024-01-02 03 +01|2024-01-02 03 +0130|2024-01-02 03 +01:30|2024-01-02 03 Z",
-    "yyyy-MM-dd HH xx": "2024-01-02 03 +01|2024-01-02 03 +0130|2024-01-02 03 Z",
-    "dd/MMM/yyyy:HH:mm:ss Z": "02/Jan/2024:03:04:05 -0700|02/Jan/2024:03:04:05 Z|02/Jan/2024:03:04:05 +01:00",
-    "yyyy-MM-dd HH z": "2024-01-02 03 UTC|2024-01-02 03 PST|2024-01-02 03 CEST|2024-01-02 03 Europe/Oslo|2024-01-02 03 +01:00|2024-01-02 03 Mars",
-    "yyyy-MM-dd HH VV": "2024-01-02 03 UTC|2024-01-02 03 Europe/Oslo|2024-01-02 03 CEST|2024-01-02 03 Z",
-    "yyyy-MM-dd 'o''clock' H": "2024-01-02 o'clock 5|2024-01-02 oclock 5",
-}  # fmt: skip
+    "dd/MM/yyyy": [
+        "01/02/2024",
+        "1/2/2024",
+        "31/02/2024",
+        "29/02/2024",
+        "29/02/2023",
+        "2024-01-02",
+        "01/02/24",
+        "01/02/2024 x",
+        "123",
+        "",
+    ],
+    "d MMM yy": ["1 jan 24", "01 JANUARY 24", "1 Jan 2024", "31 Apr 24", "001 Jan 24"],
+    "MMMM d, yyyy": ["May 5, 2024", "september 15, 2024", "Sep 15, 2024"],
+    "yyyyMMdd": ["20240102", "2024012", "202401021", "20241302", "-2024010"],
+    "yyyyMMddHHmmss": ["20240102030405", "20240102000000", "20240102250000"],
+    "yyyy-MM": ["2024-03", "2024-3", "2024-03-01"],
+    "yyyy-MM-dd HH:mm:ss.SSS": [
+        "2024-01-02 03:04:05.1",
+        "2024-01-02 03:04:05.1234",
+        "2024-01-02 03:04:05",
+        "2024-01-02 24:00:00.0",
+        "2024-01-02 03:04:60.0",
+        "2024-01-02 00:00:00.000",
+    ],
+    "yyyy-MM-dd'T'HH:mm:ss[.SSSSSSSSS][XXX]": [
+        "2024-01-02T03:04:05",
+        "2024-01-02t03:04:05z",
+        "2024-01-02T03:04:05.123456789",
+        "2024-01-02T03:04:05.5+01:00",
+        "2024-01-02T03:04:05+0100",
+        "2024-01-02T03:04:05+19:00",
+    ],
+    "M/d/y h:mm a": [
+        "1/2/2024 3:04 pm",
+        "12/31/2024 12:00 AM",
+        "1/2/2024 0:04 AM",
+        "1/2/2024 13:04 PM",
+    ],
+    "yyyy-MM-dd HH X": [
+        "2024-01-02 03 +01",
+        "2024-01-02 03 +0130",
+        "2024-01-02 03 +01:30",
+        "2024-01-02 03 Z",
+    ],
+    "yyyy-MM-dd HH xx": ["2024-01-02 03 +01", "2024-01-02 03 +0130", "2024-01-02 03 Z"],
+    "dd/MMM/yyyy:HH:mm:ss Z": [
+        "02/Jan/2024:03:04:05 -0700",
+        "02/Jan/2024:03:04:05 Z",
+        "02/Jan/2024:03:04:05 +01:00",
+    ],
+    "yyyy-MM-dd HH z": [
+        "2024-01-02 03 UTC",
+        "2024-01-02 03 PST",
+        "2024-01-02 03 CEST",
+        "2024-01-02 03 Europe/Oslo",
+        "2024-01-02 03 +01:00",
+        "2024-01-02 03 Mars",
+    ],
+    "yyyy-MM-dd HH VV": [
+        "2024-01-02 03 UTC",
+        "2024-01-02 03 Europe/Oslo",
+        "2024-01-02 03 CEST",
+        "2024-01-02 03 Z",
+    ],
+    "yyyy-MM-dd 'o''clock' H": ["2024-01-02 o'clock 5", "2024-01-02 oclock 5"],
+}
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_formats(spark, tmp_path, pattern):
-    texts = PATTERNS[pattern].split("|")
+    texts = PATTERNS[pattern]
     records = [f'{{"a":"{text}"}}' for text in texts]
     (file := tmp_path / "data.json").write_text("\n".join(records))
     for data_type, option in [

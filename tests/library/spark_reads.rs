@@ -137,10 +137,63 @@ fn a_format_takes_the_place_of_the_usual_form() {
 
 #[test]
 fn a_pattern_that_is_not_supported_is_refused_by_name() {
-    for (pattern, named) in
-        [("EEE, dd MMM", "`EEE`"), ("YYYY-MM", "`YYYY`"), ("HHmmssSSS", "`S`"), ("'T", "quote")]
-    {
+    for (pattern, named) in [
+        ("EEE, dd MMM", "`EEE`"),
+        ("YYYY-MM", "`YYYY`"),
+        ("HHmmssSSS", "`S`"),
+        ("'T", "quote"),
+        ("yyyy-mm-dd", "no month"),
+        ("MM HH:MM", "`M` twice"),
+        ("HH:mm a", "24 hours"),
+    ] {
         let error = Scan::default().options.set("timestampFormat", pattern).unwrap_err();
         assert!(error.to_string().contains(named), "{error}");
     }
+}
+
+#[test]
+fn an_option_that_does_not_fit_the_data_is_a_finding() {
+    use Effect::{Changes, FailsLoad, LosesRecords};
+    for (option, value, data_type, data, effect) in [
+        ("lineSep", "|", "INT", "{\"a\":1}\n{\"a\":2}", LosesRecords),
+        ("multiLine", "true", "INT", "{\"a\":1}\n{\"a\":2}", LosesRecords),
+        ("allowComments", "true", "INT", "/* x\ny */\n{\"a\":1}\n{\"a\":2}", LosesRecords),
+        ("timestampFormat", "yyyyMMdd", "TIMESTAMP", "{\"a\":20240102}", Changes),
+        ("mode", "FAILFAST", "INT", "{\"a\":\"x\"}", FailsLoad),
+        ("mode", "DROPMALFORMED", "INT", "{\"a\":\"x\"}", LosesRecords),
+    ] {
+        let report = check(
+            &format!("a {data_type}"),
+            with_options(&[(option, value)]).scan,
+            Input::text(data),
+        );
+        assert_eq!(effects(&report), [effect], "{option}={value}");
+    }
+}
+
+#[test]
+fn what_pyarrow_refuses_is_reported_for_arrow() {
+    for (options, data) in [
+        (&[("primitivesAsString", "true")][..], "{\"a\":1}"),
+        (&[], "{\"a\":1}\n\u{feff}{\"a\":2}"),
+    ] {
+        let schema = inferred(&with_options(options), data).unwrap();
+        let losses = schemagen::to_arrow(&schema).unwrap().losses;
+        assert_eq!(
+            Vec::from_iter(losses.iter().map(|loss| loss.kind)),
+            [LossKind::Unreadable],
+            "{data}"
+        );
+    }
+}
+
+#[test]
+fn for_arrow_a_date_in_its_own_format_is_a_string() {
+    let infer = Infer { dates: true, ..with_options(&[("dateFormat", "dd/MM/yyyy")]) };
+    let written =
+        schemagen::to_arrow(&inferred(&infer, r#"{"a": "31/01/2024"}"#).unwrap()).unwrap();
+    assert_eq!(
+        (written.output.field(0).data_type().to_string(), written.losses),
+        ("Utf8".to_owned(), vec![])
+    );
 }

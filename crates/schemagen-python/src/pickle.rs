@@ -21,7 +21,7 @@ const ROWS: [(&str, Rows); 4] = [
     ("connected", Rows::Connected),
 ];
 /// `WrittenAs` is stored as its precision and scale.
-const ODDITIES: [(&str, Oddity); 13] = [
+const ODDITIES: [(&str, Oddity); 14] = [
     ("half-surrogate", Oddity::HalfSurrogate),
     ("long-string", Oddity::LongString),
     ("wide-integer", Oddity::WideInteger),
@@ -29,6 +29,7 @@ const ODDITIES: [(&str, Oddity); 13] = [
     ("beyond-decimal", Oddity::BeyondDecimal),
     ("non-finite", Oddity::NonFinite),
     ("repeated-key", Oddity::RepeatedKey),
+    ("not-text", Oddity::NotText),
     ("own-format", Oddity::OwnFormat),
     ("zone-name", Oddity::ZoneName),
     ("dates", Oddity::Dates),

@@ -1,6 +1,6 @@
 //! Spark's reader options, under Spark's names.
 
-use schemagen_core::engines::{Encoding, Reading};
+use schemagen_core::engines::{Effect, Encoding, Reading};
 use schemagen_core::text::{choose, unknown};
 use schemagen_core::{Error, ErrorKind, Result};
 
@@ -126,6 +126,11 @@ fn set_mode(options: &mut ReaderOptions, name: &str) -> Result<()> {
         ("FAILFAST", Mode::FailFast),
     ];
     options.mode = Some(choose("mode", name, &modes)?);
+    options.reading.bad_record = match options.mode {
+        Some(Mode::FailFast) => Some(Effect::FailsLoad),
+        Some(Mode::DropMalformed) => Some(Effect::LosesRecords),
+        _ => None,
+    };
     Ok(())
 }
 

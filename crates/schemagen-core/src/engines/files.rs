@@ -5,6 +5,18 @@ use std::collections::BTreeSet;
 use super::Effect;
 use crate::{Loss, LossKind, Path, Remedy};
 
+/// A path as the user gave it.
+pub trait GivenPath {
+    /// Its text.
+    fn path(&self) -> &std::path::Path;
+
+    /// Whether it stands for what it matches, and is no file or folder itself.
+    fn is_glob(&self) -> bool;
+
+    /// The text of all files in a folder just inside it, if there is such a folder.
+    fn text_in(&self, folder: &str) -> Option<String>;
+}
+
 /// One of the files that the user's paths stand for.
 pub trait DataFile {
     /// Where it is.

@@ -21,6 +21,8 @@ pub struct Layout {
     pub is_lenient: bool,
     /// A file starts with the byte order mark of UTF-8.
     pub has_utf8_mark: bool,
+    /// That mark stands further in, as where files were joined.
+    pub has_inner_mark: bool,
     /// A file starts with that of UTF-16LE.
     pub has_utf16le_mark: bool,
     /// A file starts with that of UTF-16BE.
@@ -74,7 +76,7 @@ impl Layout {
     }
 
     /// Whether any file's claimed and actual packing pass the test.
-    pub(super) fn has_packing(&self, test: impl Fn(Packing, Packing) -> bool) -> bool {
+    pub fn has_packing(&self, test: impl Fn(Packing, Packing) -> bool) -> bool {
         Packing::ALL.into_iter().any(|named| {
             let is_seen = |actual: &Packing| self.packings[named as usize][*actual as usize];
             Packing::ALL.into_iter().filter(is_seen).any(|actual| test(named, actual))
@@ -96,6 +98,7 @@ impl Layout {
         self.has_null |= other.has_null;
         self.is_lenient |= other.is_lenient;
         self.has_utf8_mark |= other.has_utf8_mark;
+        self.has_inner_mark |= other.has_inner_mark;
         self.has_utf16le_mark |= other.has_utf16le_mark;
         self.has_utf16be_mark |= other.has_utf16be_mark;
         self.longest_line = self.longest_line.max(other.longest_line);

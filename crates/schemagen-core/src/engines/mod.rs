@@ -16,7 +16,7 @@ mod rules;
 use std::fmt;
 use std::str::FromStr;
 
-pub use files::{DataFile, FileVerdict, Obstacle, Partition};
+pub use files::{DataFile, FileVerdict, GivenPath, Obstacle, Partition};
 pub use findings::{Effect, Misfit, Problem};
 pub use fitted::Fitted;
 pub use layout::{Layout, Packing};

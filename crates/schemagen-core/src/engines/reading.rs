@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Effect;
 use crate::DataType;
 use crate::values::Pattern;
 
@@ -20,6 +21,10 @@ pub struct Reading {
     pub base_path: Option<PathBuf>,
     /// Where malformed records are kept (`columnNameOfCorruptRecord`).
     pub corrupt_column: Option<String>,
+    /// What becomes of a record with a value that is not read, if more than a null (`mode`).
+    pub bad_record: Option<Effect>,
+    /// Some files are compressed. This is seen, and no option.
+    pub has_compressed_files: bool,
     /// How dates are written (`dateFormat`).
     pub date_format: Option<Pattern>,
     /// How instants are written (`timestampFormat`).

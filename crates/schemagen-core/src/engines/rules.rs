@@ -1,7 +1,8 @@
 //! The questions that an engine answers.
 
 use super::{
-    DataFile, Effect, FileVerdict, Fitted, Layout, Misfit, Obstacle, Partition, Problem, Reading,
+    DataFile, Effect, FileVerdict, Fitted, GivenPath, Layout, Misfit, Obstacle, Partition, Problem,
+    Reading,
 };
 use crate::values::Literal;
 use crate::{DataType, Field, Oddity, Path, Schema};
@@ -121,6 +122,11 @@ pub trait EngineRules: Sync {
         Effect::FailsLoad
     }
 
+    /// The effect of a misfit under the user's reader options.
+    fn effect_with(&self, _reading: &Reading, misfit: Misfit) -> Effect {
+        misfit.effect
+    }
+
     /// Whether all JSON that loads whole under `old` does so under `new`. This must agree with
     /// [`judge`](Self::judge).
     fn reads(&self, new: &DataType, old: &DataType) -> bool;
@@ -143,7 +149,12 @@ pub trait EngineRules: Sync {
     }
 
     /// Which of the files it would not read, and what it makes of their folders.
-    fn judge_files(&self, _reading: &Reading, _files: &[&dyn DataFile]) -> FileVerdict {
+    fn judge_files(
+        &self,
+        _reading: &Reading,
+        _given: &[&dyn GivenPath],
+        _files: &[&dyn DataFile],
+    ) -> FileVerdict {
         FileVerdict::default()
     }
 

@@ -72,6 +72,7 @@ impl EngineRules for Typed {
         match (column, oddity) {
             (_, Oddity::HalfSurrogate) => Some(Misfit::new(Problem::BadText, Effect::FailsLoad)),
             (DataType::Date | DataType::Timestamp { .. }, Oddity::OwnFormat) => Some(BAD_DATE),
+            (DataType::String(_), Oddity::NotText) => Some(WRONG_TYPE),
             (_, Oddity::RepeatedKey) => {
                 Misfit::new(Problem::RepeatedKey, Effect::DropsKey).when(!is_inside)
             }

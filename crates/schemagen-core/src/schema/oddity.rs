@@ -22,6 +22,8 @@ pub enum Oddity {
     NonFinite,
     /// An object has this key twice.
     RepeatedKey,
+    /// A number or a boolean that an option has typed as a string.
+    NotText,
     /// A date or a time in a format that the user gave.
     OwnFormat,
     /// A time whose zone is the word `UTC`.
@@ -65,13 +67,14 @@ impl fmt::Display for Oddity {
             Self::BeyondDecimal => "a number that neither a double nor 38 plain digits hold",
             Self::NonFinite => "NaN or an infinity",
             Self::RepeatedKey => "a key twice in one object",
+            Self::NotText => "numbers or booleans, and is a string",
             Self::OwnFormat => "dates in the format given for Spark",
             Self::ZoneName => "a zone written as `UTC`",
             Self::Dates => "dates",
             Self::EmptyObjects => "only empty objects",
             Self::WrittenAs(_) => "numbers with many digits",
             Self::OtherLayout => {
-                "records in an array, a null record, or text that is not strict JSON in UTF-8"
+                "records in an array, a null record, misnamed compression, or text that is not strict JSON in UTF-8"
             }
             Self::LongRecord => "a record of several lines, or of over 1 MiB",
         })

@@ -8,7 +8,7 @@ mod obstacles;
 mod other_types;
 mod report;
 
-use schemagen_core::engines::Problem;
+use schemagen_core::engines::{Misfit, Problem, Reading};
 use schemagen_core::passes::Adjustments;
 use schemagen_core::sources::Input;
 use schemagen_core::{Engine, LossKind, Path, Remedy, Result, Rows, Schema};
@@ -44,8 +44,9 @@ impl Check {
         let engine = schema.engine_or_own(self.engine.or(self.adjustments.engine()));
         let declared = self.adjusted(schema, engine)?;
         let mut fitted = engine.rules().fit(&declared).into_result()?;
-        let reading = &self.scan.options.reading;
         let files = Files::list(inputs, engine, &self.scan.options, None)?;
+        let has_compressed_files = files.has_compressed_name();
+        let reading = &Reading { has_compressed_files, ..self.scan.options.reading.clone() };
         let folder_keys = files.common_folder_keys();
         let notes = Vec::from_iter(files.skipped);
         let mut report = Report { engine, records: 0, findings: Vec::new(), notes };
@@ -67,10 +68,15 @@ impl Check {
         {
             report.add_obstacle(obstacle);
         }
-        report.findings.extend(malformed(&ledger, engine));
         let evidence =
             checkers.into_iter().map(Checker::finish).fold(Evidence::default(), Evidence::merge);
-        report.findings.extend(findings::from_evidence(evidence, &columns, &ledger));
+        let in_values = findings::from_evidence(evidence, &columns, &ledger);
+        for found in malformed(&ledger, engine).into_iter().chain(in_values) {
+            let misfit = Misfit { problem: found.problem, effect: found.effect };
+            report
+                .findings
+                .push(Finding { effect: engine.rules().effect_with(reading, misfit), ..found });
+        }
         report.explain_shadowed(shadows, reading, &files.partitions);
         report.excuse_filled(&declared.fields, &folder_keys, ledger.records);
         fixes::make_applicable(&mut report.findings, &declared, engine);

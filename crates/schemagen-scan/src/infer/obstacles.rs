@@ -1,6 +1,6 @@
 //! All that keeps an engine from reading the data whole under the finished schema.
 
-use schemagen_core::engines::Reading;
+use schemagen_core::engines::{Encoding, Packing, Reading};
 use schemagen_core::{Engine, Loss, LossKind, Path, Remedy, Schema, Step};
 
 use super::oddities;
@@ -21,7 +21,12 @@ pub(super) fn losses(
         obstacles.extend(rules.shadow(reading, &field.name, Some(&column), &partitions.all));
     }
     let mut losses: Vec<_> = obstacles.into_iter().map(|obstacle| obstacle.loss).collect();
-    losses.extend(oddities::losses(schema, engine, reading));
+    // The values are judged as they are read once the engine has the options that it needs.
+    let (layout, mut as_needed) = (&shape.layout, reading.clone());
+    as_needed.multi_line |= layout.spans_lines;
+    as_needed.has_compressed_files = layout.has_packing(|_, actual| actual != Packing::Plain);
+    as_needed.encoding = reading.encoding.or(layout.has_utf16_mark().then_some(Encoding::Utf16));
+    losses.extend(oddities::losses(schema, engine, &as_needed));
 
     let from_folders = schema.observed.iter().flat_map(|observed| &observed.partitions);
     for column in schema.fields.iter().chain(from_folders) {

@@ -36,6 +36,8 @@ pub(super) fn find(
         || layout.has_null
         || layout.is_lenient
         || is_decoded
+        || layout.has_inner_mark
+        || layout.has_packing(|named, actual| named != actual)
         || reading.line_separator.as_deref().is_some_and(is_own_separator)
     {
         found.push((Path::ROOT, Oddity::OtherLayout));
@@ -109,6 +111,11 @@ fn behind_type(seen: &Seen, data_type: &DataType) -> Option<Oddity> {
     let written = tally.written_digits();
     match data_type {
         DataType::Date => Some(Oddity::Dates),
+        DataType::String(_)
+            if [Kind::Boolean, Kind::Integer, Kind::Float].iter().any(|kind| tally.has(*kind)) =>
+        {
+            Some(Oddity::NotText)
+        }
         DataType::Json if has_only(&[Kind::Object]) => Some(Oddity::EmptyObjects),
         DataType::Json if has_only(&[Kind::Integer, Kind::Float]) => {
             Some(Oddity::WrittenAs(written))

@@ -92,7 +92,7 @@ impl<'a> Typer<'a> {
                     "the key comes again in its object, {}",
                     counted(tally.repeats, "time")
                 );
-                let why = "the type holds each value, but Spark keeps the last and BigQuery refuses the row";
+                let why = "the type holds each value, but Spark keeps the last, and BigQuery and pyarrow refuse the row";
                 self.losses.push(
                     Loss::new(LossKind::Unreadable, trail, what, why)
                         .with_remedy(Remedy::RewriteFiles),

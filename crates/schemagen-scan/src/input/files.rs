@@ -1,8 +1,9 @@
 //! The files to scan, and what an engine makes of their names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use schemagen_core::engines::{DataFile, Obstacle};
+use schemagen_core::engines::{DataFile, GivenPath, Obstacle, Packing};
+use schemagen_core::limits::MAX_SCHEMA_BYTES;
 use schemagen_core::sources::{Input, Listing, Selection, Source};
 use schemagen_core::text::fold_case;
 use schemagen_core::{Engine, Error, ErrorKind, Loss, Result};
@@ -29,13 +30,13 @@ impl<'a> Files<'a> {
         output: Option<&Path>,
     ) -> Result<Self> {
         let rules = engine.rules();
-        let selection = Selection {
-            noun: "data",
-            is_hidden: Box::new(move |name: &str| rules.skips(name)),
-            enters_any_match: rules.reads_any_matched_folder(),
-            takes_file: |_| true,
-            output_folder: None,
-        };
+        let selection = selection(move |name| rules.skips(name), rules.reads_any_matched_folder());
+        let inputs = Vec::from_iter(inputs);
+        let paths: Vec<_> = inputs
+            .iter()
+            .filter_map(|input| Some(Argument(input.given_path()?.to_owned())))
+            .collect();
+        let given: Vec<_> = paths.iter().map(|path| path as &dyn GivenPath).collect();
         let listing = Listing::new(inputs, selection)?;
         listing.refuse_to_overwrite(output)?;
         let (skipped, mut sources) = (listing.note(), listing.sources);
@@ -44,13 +45,20 @@ impl<'a> Files<'a> {
         let named: Vec<_> =
             sources.iter().filter_map(|source| NamedFile::new(source, options)).collect();
         let files: Vec<_> = named.iter().map(|file| file as &dyn DataFile).collect();
-        let verdict = rules.judge_files(&options.reading, &files);
+        let verdict = rules.judge_files(&options.reading, &given, &files);
         sources.retain(|source| passes_filter(source, options));
         if sources.is_empty() && options.name_filter.is_some() {
             return Err(Error::new(ErrorKind::Io, "no data file matches pathGlobFilter"));
         }
         let partitions = Partitions::new(engine, verdict.partitions);
         Ok(Self { sources, skipped, obstacles: verdict.obstacles, partitions })
+    }
+
+    pub fn has_compressed_name(&self) -> bool {
+        self.sources
+            .iter()
+            .filter_map(Source::path)
+            .any(|path| Packing::named_by(path) != Packing::Plain)
     }
 
     /// The keys, in small letters, of the `key=value` folders that every file is under.
@@ -65,6 +73,19 @@ impl<'a> Files<'a> {
     }
 }
 
+fn selection(
+    is_hidden: impl Fn(&str) -> bool + Send + Sync + 'static,
+    enters_any_match: bool,
+) -> Selection {
+    Selection {
+        noun: "data",
+        is_hidden: Box::new(is_hidden),
+        enters_any_match,
+        takes_file: |_| true,
+        output_folder: None,
+    }
+}
+
 fn folder_keys(source: &Source) -> Vec<String> {
     let folders = source.path().and_then(Path::parent).into_iter().flatten();
     folders.filter_map(|name| Some(fold_case(name.to_str()?.split_once('=')?.0))).collect()
@@ -76,6 +97,32 @@ fn passes_filter(source: &Source, options: &ReaderOptions) -> bool {
             filter.matches(&path.file_name().unwrap_or_default().to_string_lossy())
         }
         _ => true,
+    }
+}
+
+struct Argument(PathBuf);
+
+impl GivenPath for Argument {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn is_glob(&self) -> bool {
+        !self.0.exists()
+    }
+
+    fn text_in(&self, folder: &str) -> Option<String> {
+        let folder = Some(self.0.join(folder)).filter(|folder| folder.is_dir())?;
+        let listing =
+            Listing::new([Input::path(folder)], selection(|name| name.starts_with('.'), false));
+        let mut text = String::new();
+        for source in listing.into_iter().flat_map(|listing| listing.sources) {
+            let bytes =
+                source.open().and_then(|opened| opened.read_up_to(MAX_SCHEMA_BYTES)).ok()??;
+            text += &String::from_utf8_lossy(&bytes);
+            text.push('\n');
+        }
+        Some(text)
     }
 }
 

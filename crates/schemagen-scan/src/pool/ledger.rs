@@ -215,6 +215,7 @@ impl Ledger {
                     || entry.seen.bare_returns > entry.seen.returns_between),
             has_bare_return: self.is_free && entry.seen.bare_returns > 0,
             longest_line: entry.longest_line,
+            has_inner_mark: entry.seen.last_mark.is_some_and(|at| entry.start.plus(at).offset > 0),
             shares_line: entry.seen.shares_line,
             has_array: entry.seen.has_array,
             has_null: entry.seen.has_null,

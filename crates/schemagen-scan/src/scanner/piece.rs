@@ -43,6 +43,8 @@ pub(crate) struct PieceReport {
     pub has_array: bool,
     pub shares_line: bool,
     pub was_lenient: bool,
+    /// Where the last byte order mark between values is.
+    pub last_mark: Option<usize>,
     pub line_feeds: u64,
     /// Line feeds that are in no value.
     pub breaks_between: u64,
@@ -89,7 +91,9 @@ pub(crate) fn scan_piece<V: Visitor>(
             invalid = first_invalid(&buffer[..length], start);
         }
         let frame = Frame { bytes: buffer, start, end, resume, rules, goes_on, is_partial: false };
+        let values_before = seen.top_level_values;
         frame.scan(invalid, visitor, workspace, &mut seen);
+        seen.shares_line |= separator.is_some() && seen.top_level_values > values_before + 1;
         buffer[end] = covered;
         start = end + width;
     }

@@ -31,6 +31,7 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
             if self.scanner.text.window::<3>(at) != BOM {
                 return at;
             }
+            self.seen.last_mark = Some(at);
             at += BOM.len();
         }
     }
@@ -89,7 +90,11 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
         let start = self.skip_gap(at);
         if *resume != Resume::InArray {
             let gap = &self.frame.bytes[at..start];
-            self.seen.breaks_between += gap.iter().filter(|byte| **byte == b'\n').count() as u64;
+            // To a reader of lines, a comment that spans some is like a record that does.
+            if !(gap.contains(&b'*') && has_long_comment(gap)) {
+                self.seen.breaks_between +=
+                    gap.iter().filter(|byte| **byte == b'\n').count() as u64;
+            }
             if gap != b"\r\n" {
                 self.seen.returns_between += bare_returns(self.frame.bytes, at..start);
             }
@@ -201,4 +206,12 @@ impl<S: Simd, V: Visitor> Records<'_, S, V> {
             outcome => outcome,
         }
     }
+}
+
+#[cold]
+fn has_long_comment(gap: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(gap);
+    text.split("/*")
+        .skip(1)
+        .any(|rest| rest.split_once("*/").is_some_and(|(comment, _)| comment.contains('\n')))
 }

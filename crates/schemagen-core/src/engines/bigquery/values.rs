@@ -22,6 +22,7 @@ fn doubtful(problem: Problem) -> Misfit {
 
 pub(super) fn judge_oddity(column: &DataType, oddity: Oddity) -> Option<Misfit> {
     match (column, oddity) {
+        (DataType::String(_), Oddity::NotText) => Some(doubtful(Problem::WrongType)),
         (_, Oddity::HalfSurrogate) => Some(doubtful(Problem::BadText)),
         (DataType::Date | DataType::Timestamp { .. }, Oddity::OwnFormat) => Some(BAD_DATE),
         (DataType::Json, Oddity::WideInteger | Oddity::LongFraction) => {

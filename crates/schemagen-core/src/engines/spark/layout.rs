@@ -7,6 +7,10 @@ use crate::{Path, Remedy};
 pub(super) fn needs(layout: &Layout, reading: &Reading) -> Vec<Obstacle> {
     let mut needs = Vec::from_iter(for_lines(layout, reading));
     needs.extend(for_encoding(layout, reading));
+    // Without it, Spark reads null for any other value in a string column.
+    if layout.has_utf16_mark() && reading.encoding.is_none() && !layout.has_several_values {
+        needs.push(option("the data is UTF-16", "encoding=UTF-16"));
+    }
     if layout.shares_line {
         let why = "Spark reads only the first, and needs one record a line";
         needs.push(Obstacle::of_layout("several values share a line", why, LosesRecords));
@@ -23,10 +27,12 @@ pub(super) fn needs(layout: &Layout, reading: &Reading) -> Vec<Obstacle> {
         let fails = layout.has_packing(|named, actual| {
             named != actual && matches!(named, Packing::Gzip | Packing::Zstd | Packing::Deflate)
         });
-        needs.push(Obstacle::of_layout(
+        needs.push(Obstacle::of_data(
+            Path::ROOT,
             "a file's extension does not match its compression",
             "Spark goes by the extension: .gz, .zst, .bz2 or none of them",
             if fails { FailsLoad } else { LosesRecords },
+            Remedy::RewriteFiles,
         ));
     }
     needs
@@ -37,10 +43,22 @@ fn for_lines(layout: &Layout, reading: &Reading) -> Option<Obstacle> {
     match (reading.multi_line, layout.spans_lines, layout.has_several_values) {
         (true, _, true) => {
             let why = "under multiLine, Spark reads only the first";
-            Some(Obstacle::of_layout("a file has several values", why, LosesRecords))
+            Some(Obstacle::of_data(
+                Path::ROOT,
+                "a file has several values",
+                why,
+                LosesRecords,
+                Remedy::RewriteFiles,
+            ))
         }
         (false, true, true) => {
             Some(Obstacle::of_layout(SPANS, "Spark needs one record a line", LosesRecords))
+        }
+        (false, true, false) if layout.has_packing(|_, actual| actual != Packing::Plain) => {
+            let mut need = option(SPANS, "multiLine=true");
+            need.loss.why +=
+                "; give it here too, since Spark then rounds a long number in a string column";
+            Some(need)
         }
         (false, true, false) => Some(option(SPANS, "multiLine=true")),
         _ => None,
@@ -72,6 +90,10 @@ fn for_encoding(layout: &Layout, reading: &Reading) -> Option<Obstacle> {
             "with `encoding`, Spark takes it for part of the first record",
         ),
         Some(_) if is_whole || reading.line_separator.is_some() => None,
+        Some(_) if layout.has_bare_return => misread(
+            "lines end with a carriage return",
+            "Spark needs them to end alike, and lineSep to say how",
+        ),
         Some(_) => Some(option("the data is not UTF-8", r"lineSep=$'\n'")),
     }
 }

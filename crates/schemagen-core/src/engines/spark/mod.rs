@@ -3,6 +3,7 @@
 mod changes;
 mod fit;
 mod folders;
+mod given;
 mod intervals;
 mod keys;
 mod layout;
@@ -15,8 +16,8 @@ pub(crate) use fit::fit_unmarked;
 pub(crate) use fit::{fit_for_json, stand_in};
 
 use super::{
-    Alteration, DataFile, Effect, EngineRules, FileVerdict, Fitted, Layout, Misfit, Obstacle,
-    Partition, Problem, Reading,
+    Alteration, DataFile, Effect, EngineRules, FileVerdict, Fitted, GivenPath, Layout, Misfit,
+    Obstacle, Partition, Problem, Reading,
 };
 use crate::values::Literal;
 use crate::{DataType, Oddity, Schema};
@@ -73,9 +74,8 @@ impl EngineRules for Spark {
         values::judge_with(reading, column, value)
     }
 
-    /// With an `encoding`, a string gets its value as Spark prints it, not as it was written.
     fn parses_any_value(&self, reading: &Reading, column: &DataType) -> bool {
-        *column == DataType::Variant || reading.encoding.is_some()
+        *column == DataType::Variant || values::reprints(reading)
     }
 
     fn judge_oddity(
@@ -98,6 +98,12 @@ impl EngineRules for Spark {
         }
     }
 
+    fn effect_with(&self, reading: &Reading, misfit: Misfit) -> Effect {
+        let is_bad_record = misfit.problem == Problem::Malformed
+            || misfit.effect == Effect::Nulls && misfit.problem != Problem::Layout;
+        reading.bad_record.filter(|_| is_bad_record).unwrap_or(misfit.effect)
+    }
+
     fn reads(&self, new: &DataType, old: &DataType) -> bool {
         changes::reads_json(&self.fit_type(new), &self.fit_type(old))
     }
@@ -114,8 +120,15 @@ impl EngineRules for Spark {
         true
     }
 
-    fn judge_files(&self, reading: &Reading, files: &[&dyn DataFile]) -> FileVerdict {
-        folders::judge(files, reading)
+    fn judge_files(
+        &self,
+        reading: &Reading,
+        given: &[&dyn GivenPath],
+        files: &[&dyn DataFile],
+    ) -> FileVerdict {
+        let mut verdict = folders::judge(files, reading);
+        verdict.obstacles.extend(given::judge(given, files));
+        verdict
     }
 
     fn partition_types(&self, partition: &Partition) -> (DataType, DataType) {

@@ -15,6 +15,11 @@ const ROUNDED: Misfit = Misfit::new(Problem::LostDigits, Effect::Rounds);
 const WRAPPED: Misfit = Misfit::new(Problem::Overflow, Effect::Changes);
 const TOO_LARGE: Misfit = Misfit::new(Problem::Overflow, Effect::Nulls);
 
+/// Whether a string column gets other values as Spark prints them, and not as they were written.
+pub(super) fn reprints(reading: &Reading) -> bool {
+    reading.encoding.is_some() || reading.multi_line && reading.has_compressed_files
+}
+
 pub(super) fn judge_with(reading: &Reading, column: &DataType, value: Literal) -> Option<Misfit> {
     match (column, value) {
         (_, Literal::String(text)) if let Some(pattern) = reading.format_for(column) => {
@@ -23,7 +28,13 @@ pub(super) fn judge_with(reading: &Reading, column: &DataType, value: Literal) -
                 None => Some(BAD_DATE),
             }
         }
-        (DataType::String(_), Literal::Number(text)) if reading.encoding.is_some() => judge_number(
+        // A format is only for strings, and a number is seconds.
+        (DataType::Timestamp { zone: Some(_), .. }, Literal::Number(text))
+            if reading.format_for(column).is_some_and(|pattern| pattern.read(text).is_some()) =>
+        {
+            Some(MISREAD_DATE)
+        }
+        (DataType::String(_), Literal::Number(text)) if reprints(reading) => judge_number(
             &DataType::Float64,
             Numeral::parse(text).filter(|numeral| !numeral.is_integer)?,
         ),
@@ -47,7 +58,7 @@ pub(super) fn judge_oddity(
     is_inside: bool,
 ) -> Option<Misfit> {
     let is_variant = *column == DataType::Variant;
-    let is_reprinted = matches!(column, DataType::String(_)) && reading.encoding.is_some();
+    let is_reprinted = matches!(column, DataType::String(_)) && reprints(reading);
     // A string keeps an array or an object as the text that it was.
     let is_decoded = !is_inside || is_variant || is_reprinted;
     match oddity {

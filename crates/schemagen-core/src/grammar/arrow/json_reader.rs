@@ -1,12 +1,15 @@
 //! An inferred schema is for rows that exist, so Arrow's own JSON reader should take them under it.
 //! These rules are those of Arrow C++, and so of pyarrow.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::text::shortened;
-use crate::{DataType, Decimal, Field, Loss, LossKind, Oddity, Path, Remedy, Schema, Step, Trail};
+use crate::{
+    DataType, Decimal, Engine, Field, Loss, LossKind, Oddity, Path, Remedy, Schema, Step, Trail,
+};
 
-/// The fields with types that the reader takes, where there are such, and a loss for all else.
+/// The fields with types that the reader takes, where there are such, and the schema's losses
+/// with one more for all else.
 pub(super) fn adapt(schema: &Schema) -> (Vec<Field>, Vec<Loss>) {
     let mut adapter = Adapter::default();
     for (path, oddity) in schema.observed.iter().flat_map(|observed| &observed.oddities) {
@@ -15,12 +18,21 @@ pub(super) fn adapt(schema: &Schema) -> (Vec<Field>, Vec<Loss>) {
     let mut fields = schema.fields.clone();
     adapter.report_oddities(&Path::ROOT);
     adapter.fields(&mut fields, &Trail::ROOT, false);
-    (fields, adapter.losses)
+    let mut losses = schema.losses_for(Engine::Typed);
+    losses.retain(|loss| {
+        let is_about_value =
+            loss.kind == LossKind::Unreadable && loss.remedy == Some(Remedy::RewriteFiles);
+        !(is_about_value && adapter.made_text.contains(&loss.path))
+    });
+    losses.extend(adapter.losses);
+    (fields, losses)
 }
 
 #[derive(Default)]
 struct Adapter<'a> {
     oddities: HashMap<&'a Path, Vec<Oddity>>,
+    /// The times that are strings now, and so are read in any format.
+    made_text: HashSet<Path>,
     losses: Vec<Loss>,
 }
 
@@ -40,6 +52,9 @@ impl Adapter<'_> {
             if let Some(readable) =
                 oddities.filter_map(|oddity| readable_type(data_type, *oddity)).next()
             {
+                if readable == DataType::STRING {
+                    self.made_text.insert(path.clone());
+                }
                 *data_type = readable;
             }
             self.report_oddities(&path);
@@ -61,20 +76,18 @@ impl Adapter<'_> {
             | DataType::Decimal(_)
             | DataType::Timestamp { .. } => return,
             other if other.integer_range().is_some() => return,
-            DataType::Json => "pyarrow's JSON reader takes only values of one type in a column",
+            DataType::Json => "pyarrow's JSON reader has no one type for these values",
             _ => "pyarrow's JSON reader does not read this type from JSON",
         };
         let what = format!("is {}", shortened(&data_type.to_string(), 60));
         self.losses.push(Loss::new(LossKind::Unreadable, trail, what, why));
     }
 
+    /// What no typed reader takes is among the schema's losses already.
     fn report_oddities(&mut self, path: &Path) {
         for oddity in self.oddities.get(path).into_iter().flatten() {
             let (kind, why) = match oddity {
-                Oddity::HalfSurrogate
-                | Oddity::WideInteger
-                | Oddity::NonFinite
-                | Oddity::OtherLayout => {
+                Oddity::WideInteger | Oddity::NonFinite | Oddity::OtherLayout => {
                     (LossKind::Unreadable, "pyarrow's JSON reader refuses that")
                 }
                 Oddity::LongRecord => (

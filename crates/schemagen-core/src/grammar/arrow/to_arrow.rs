@@ -30,7 +30,7 @@ pub fn to_arrow(schema: &Schema) -> Result<Written<arrow_schema::Schema>> {
     if schema.rows == Rows::Inferred {
         let (adapted, losses) = json_reader::adapt(schema);
         fields = Cow::Owned(adapted);
-        writer.losses.extend(losses);
+        writer.losses = losses;
     }
     let fields = writer.fields(&fields, &Trail::ROOT, 0)?;
     Ok(Written { output: arrow_schema::Schema::new(fields), losses: writer.losses })

@@ -28,6 +28,7 @@ impl FromStr for Pattern {
     fn from_str(text: &str) -> Result<Self> {
         let parts = parse(&mut text.chars().peekable(), 0).and_then(|parts| {
             refuse_unclear_numbers(&parts, None)?;
+            refuse_slips(&parts)?;
             Ok(parts)
         });
         parts
@@ -117,4 +118,33 @@ fn refuse_unclear_numbers(parts: &[Part], mut before: Option<(char, usize)>) -> 
         }
     }
     Ok(())
+}
+
+/// Spark takes these patterns, but reads no value or a wrong one with them.
+fn refuse_slips(parts: &[Part]) -> Result<(), String> {
+    let mut required = Vec::new();
+    for part in parts {
+        if let Part::Letter(letter, _) = part {
+            if required.contains(letter) {
+                return Err(format!("has `{letter}` twice; `M` is the month and `m` the minute"));
+            }
+            required.push(*letter);
+        }
+    }
+    let has = |letter| has_letter(parts, letter);
+    if has('d') && !has('M') {
+        Err("has a day but no month; `M` is the month and `m` the minute".to_owned())
+    } else if required.contains(&'H') && (has('a') || has('h')) {
+        Err("has `H`, which counts 24 hours; `a` goes with `h`".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+fn has_letter(parts: &[Part], wanted: char) -> bool {
+    parts.iter().any(|part| match part {
+        Part::Letter(letter, _) => *letter == wanted,
+        Part::Optional(inner) => has_letter(inner, wanted),
+        Part::Text(_) => false,
+    })
 }
