@@ -13,7 +13,7 @@ fn comes_back(digits: &str, text: &str) -> bool {
 
 /// Digits that are random, or those of a double, or one off from those.
 fn random_digits(random: &mut fastrand::Rng, power: i32) -> String {
-    let count = random.usize(15..=20);
+    let count = if random.u8(..4) == 0 { random.usize(18..=37) } else { random.usize(15..=18) };
     let double = (1.0 + 9.0 * random.f64()) * 10f64.powi(power);
     let double = if random.u8(..8) == 0 { double.log2().round().exp2() } else { double };
     let printed = format!("{double:.*e}", count - 1);

@@ -1,4 +1,4 @@
-//! Whether a double holds a number of 16 to 19 digits, in two multiplications.
+//! Whether a double holds a number of 16 digits or more, in two or three multiplications.
 //!
 //! It does if the nearest double, printed with as many digits, gives those digits back: that is, if
 //! it is less than half a unit of the last digit away. Powers of two only move a double's exponent,
@@ -38,4 +38,21 @@ pub fn surely_fits_double(digits: u64, power: i32) -> bool {
     let half_unit = (high >> 43).wrapping_shl(shift) >> extra;
     // A little is added, for all that was cut off on the way.
     u64::from(distance.unsigned_abs()) + 3 < half_unit
+}
+
+/// The same for more digits, whose unit is too small for 32 bits of the step to measure.
+pub(super) fn long_surely_fits_double(digits: u128, power: i32) -> bool {
+    let Some(&five) = POWERS_OF_FIVE.get(power.wrapping_add(MAX_POWER) as usize) else {
+        return false;
+    };
+    let shift = digits.leading_zeros();
+    let halves = |number: u128| (number >> 64, u128::from(number as u64));
+    let ((digits_high, digits_low), (high, low)) =
+        (halves(digits.wrapping_shl(shift)), halves(five));
+    let product = digits_high * high + ((digits_high * low) >> 64) + ((digits_low * high) >> 64);
+    // Both measures are in 2^-64 of the step. The table is right to all but ten of those bits.
+    let extra = (product >> 127) as u32;
+    let distance = (product >> (10 + extra)) as i64;
+    let half_unit = five >> (139 + extra - shift).min(127);
+    u128::from(distance.unsigned_abs()) + (1 << 10) < half_unit
 }

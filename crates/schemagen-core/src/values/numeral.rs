@@ -1,6 +1,6 @@
 //! The digits of a number, without rounding it.
 
-use super::surely_fits_double;
+use super::doubles::long_surely_fits_double;
 use crate::Decimal;
 use crate::lattice::Numbers;
 
@@ -130,12 +130,12 @@ impl<'a> Numeral<'a> {
         if count <= SAFE_INTEGER_DIGITS.into() && self.magnitude().abs() < 300 {
             return true;
         }
-        if count <= LONG_DIGITS.into() {
+        if count <= Decimal::SPARK_DIGITS.into() {
             let significant =
-                self.digits().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
-            let digits = significant * 10u64.pow((count - self.significant) as u32);
+                self.digits().fold(0, |sum, digit| sum * 10 + u128::from(digit - b'0'));
+            let digits = significant * 10u128.pow((count - self.significant) as u32);
             if i32::try_from(self.magnitude() - count)
-                .is_ok_and(|power| surely_fits_double(digits, power))
+                .is_ok_and(|power| long_surely_fits_double(digits, power))
             {
                 return true;
             }

@@ -266,7 +266,18 @@ impl Visitor for Collector<'_> {
                 let familiar = &mut self.paths[node].familiar;
                 familiar.whole = familiar.whole.max(whole + 1);
                 familiar.scale = familiar.scale.max(scale + 1);
-                familiar.total = DOUBLE_DIGITS + 1;
+                familiar.total = familiar.total.max(DOUBLE_DIGITS + 1);
+            }
+            Scalar::Fraction { .. } if !self.prefers_decimal => {
+                self.measure_number(node, span);
+                let (tally, familiar) =
+                    (&self.slots[node.index()].tally, &mut self.paths[node].familiar);
+                // Once a double is ruled out, only more digits can change the type.
+                if tally.traits.has(Traits::LONG_FRACTION) {
+                    let [whole, scale] = [tally.digits.whole, tally.digits.scale]
+                        .map(|most| most.min(254) as u8 + 1);
+                    *familiar = Familiar { whole, scale, total: u8::MAX, ..*familiar };
+                }
             }
             _ => self.measure_number(node, span),
         }

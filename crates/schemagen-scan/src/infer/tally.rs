@@ -137,7 +137,11 @@ impl Tally {
         if numeral.is_wide_integer() {
             self.traits.add(Traits::WIDE_INTEGER);
         }
-        if !numeral.fits_double() {
+        // To prove that a double does not hold a number is slow, and once is enough.
+        let is_known = !numeral.is_integer
+            && self.traits.has(Traits::LONG_FRACTION)
+            && (numeral.is_plain_decimal() || self.traits.has(Traits::BEYOND_DECIMAL));
+        if !is_known && !numeral.fits_double() {
             self.traits.add(Traits::BEYOND_DOUBLE);
             if !numeral.is_integer {
                 self.traits.add(Traits::LONG_FRACTION);

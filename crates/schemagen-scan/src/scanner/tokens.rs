@@ -90,7 +90,8 @@ fn plain_number<S: Simd, T>(
             (whole as u8).saturating_add_signed(exponent),
             (scale as u8).saturating_add_signed(-exponent),
         );
-        let digits = fraction.digits_to_report(simd, bytes);
+        let digits = Some(fraction.digits_to_report(simd, bytes))
+            .filter(|digits| *digits <= DOUBLE_DIGITS)?;
         return take(Scalar::Fraction { whole, scale, digits }, end as usize + 1 + length);
     }
     let (whole, scale) = (whole as u8, scale as u8);

@@ -60,7 +60,7 @@ pub(crate) enum Scalar {
         digits: u8,
     },
     /// Another short number. It has at most so many digits before the point, after it, and that count.
-    /// If those are 17 or fewer, a double holds it.
+    /// If those are 17 or fewer, a double holds it; if not, it has no exponent.
     Fraction {
         whole: u8,
         scale: u8,
