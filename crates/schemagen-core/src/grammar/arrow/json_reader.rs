@@ -20,9 +20,9 @@ pub(super) fn adapt(schema: &Schema) -> (Vec<Field>, Vec<Loss>) {
     adapter.fields(&mut fields, &Trail::ROOT, false);
     let mut losses = schema.losses_for(Engine::Typed);
     losses.retain(|loss| {
-        let is_about_value =
-            loss.kind == LossKind::Unreadable && loss.remedy == Some(Remedy::RewriteFiles);
-        !(is_about_value && adapter.made_text.contains(&loss.path))
+        let is_mended = loss.kind == LossKind::Unreadable && adapter.made_text.contains(&loss.path);
+        // A loss for every engine, such as a repeated key, has nothing to do with the format.
+        !is_mended || schema.losses.contains(loss)
     });
     losses.extend(adapter.losses);
     (fields, losses)
