@@ -126,3 +126,11 @@ def assert_same(written, read, path="", is_reprinted=False):
         assert written == read or is_print_of(written, float(read)), f"{path}: {written} is {read}"
     else:
         assert written == read, f"{path}: {written!r} was read as {read!r}"
+
+
+def is_same(written, read, **how):
+    try:
+        assert_same(written, read, **how)
+    except (AssertionError, ValueError):
+        return False
+    return True

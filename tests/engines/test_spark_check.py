@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 import schemagen
-from support import Repeated, assert_same, exact
+from support import Repeated, exact, is_same
 
 TYPES = """boolean tinyint smallint int bigint float double decimal(5,2) decimal(20,0) string binary
 date timestamp timestamp_ntz array<int> struct<x:int> map<string,int> void variant""".split()
@@ -74,14 +74,6 @@ def is_kept(data_type, value, read, printed):
         value = value.replace(",", "").replace("+INF", "inf")
         value = Decimal(value) if Decimal(value).is_finite() else value.encode()
     return is_same(value, read)
-
-
-def is_same(written, read, **how):
-    try:
-        assert_same(written, read, **how)
-    except (AssertionError, ValueError):
-        return False
-    return True
 
 
 @pytest.mark.parametrize("data_type", TYPES)

@@ -3,18 +3,14 @@
 import awkward
 import pytest
 import schemagen
-from support import about, advised_options, assert_same, read_or_fail, records_in
+from support import about, advised_options, is_same, read_or_fail, records_in
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
 def arrives_whole(spark, schema, file, options):
     rows = read_or_fail(spark, schema, [str(file)], options)
-    try:
-        assert_same(records_in(file.read_bytes().decode()), rows)
-    except (AssertionError, ValueError):
-        return False
-    return True
+    return is_same(records_in(file.read_bytes().decode()), rows)
 
 
 def test_random_inputs(spark, tmp_path):

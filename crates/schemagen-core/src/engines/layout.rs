@@ -76,11 +76,21 @@ impl Layout {
     }
 
     /// Whether any file's claimed and actual packing pass the test.
-    pub fn has_packing(&self, test: impl Fn(Packing, Packing) -> bool) -> bool {
+    pub(super) fn has_packing(&self, test: impl Fn(Packing, Packing) -> bool) -> bool {
         Packing::ALL.into_iter().any(|named| {
             let is_seen = |actual: &Packing| self.packings[named as usize][*actual as usize];
             Packing::ALL.into_iter().filter(is_seen).any(|actual| test(named, actual))
         })
+    }
+
+    /// Whether any file is compressed.
+    pub fn has_compressed_file(&self) -> bool {
+        self.has_packing(|_, actual| actual != Packing::Plain)
+    }
+
+    /// Whether any file's extension belies its compression.
+    pub fn has_misnamed_file(&self) -> bool {
+        self.has_packing(|named, actual| named != actual)
     }
 
     /// Whether a file says that it is UTF-16.

@@ -71,21 +71,18 @@ impl Refused {
     }
 
     /// The narrowest type under which `engine` reads these values, and all that it read under the
-    /// fitted type `column`.
-    pub fn wider_type(&self, column: &DataType, engine: Engine) -> DataType {
-        let narrowest = self.types_of_same_sort(column, engine).into_iter().next();
-        narrowest.unwrap_or_else(|| self.type_of_other_sort(column, engine))
-    }
-
-    /// Like [`wider_type`](Self::wider_type), but a type that a table can take in place comes first.
+    /// fitted type `column`. A type that a table can take in place comes first.
     pub fn type_for_table(&self, column: &DataType, engine: Engine) -> DataType {
         let is_taken_in_place = |wider: &DataType| {
             let [old, new] =
                 [column, wider].map(|data_type| TypeInField { data_type, field: None });
             engine.rules().obstacle(Alteration::Retype { old, new, is_in_array: false }).is_none()
         };
-        let in_place = self.types_of_same_sort(column, engine).into_iter().find(is_taken_in_place);
-        in_place.unwrap_or_else(|| self.wider_type(column, engine))
+        let types = self.types_of_same_sort(column, engine);
+        match types.iter().find(|wider| is_taken_in_place(wider)).or(types.first()) {
+            Some(wider) => wider.clone(),
+            None => self.type_of_other_sort(column, engine),
+        }
     }
 
     /// The types of the column's own sort that take these values too, the narrowest first.

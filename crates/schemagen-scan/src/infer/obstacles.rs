@@ -1,6 +1,6 @@
 //! All that keeps an engine from reading the data whole under the finished schema.
 
-use schemagen_core::engines::{Encoding, Packing, Reading};
+use schemagen_core::engines::{Encoding, Reading};
 use schemagen_core::{Engine, Loss, LossKind, Path, Remedy, Schema, Step};
 
 use super::oddities;
@@ -24,7 +24,7 @@ pub(super) fn losses(
     // The values are judged as they are read once the engine has the options that it needs.
     let (layout, mut as_needed) = (&shape.layout, reading.clone());
     as_needed.multi_line |= layout.spans_lines;
-    as_needed.has_compressed_files = layout.has_packing(|_, actual| actual != Packing::Plain);
+    as_needed.has_compressed_files = layout.has_compressed_file();
     as_needed.encoding = reading.encoding.or(layout.has_utf16_mark().then_some(Encoding::Utf16));
     losses.extend(oddities::losses(schema, engine, &as_needed));
 

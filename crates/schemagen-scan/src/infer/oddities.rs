@@ -37,7 +37,7 @@ pub(super) fn find(
         || layout.is_lenient
         || is_decoded
         || layout.has_inner_mark
-        || layout.has_packing(|named, actual| named != actual)
+        || layout.has_misnamed_file()
         || reading.line_separator.as_deref().is_some_and(is_own_separator)
     {
         found.push((Path::ROOT, Oddity::OtherLayout));

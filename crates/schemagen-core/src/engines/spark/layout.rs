@@ -22,7 +22,7 @@ pub(super) fn needs(layout: &Layout, reading: &Reading) -> Vec<Obstacle> {
             LosesRecords,
         ));
     }
-    if layout.has_packing(|named, actual| named != actual) {
+    if layout.has_misnamed_file() {
         // These decoders notice bytes that are not theirs. The others give no rows, or nulls.
         let fails = layout.has_packing(|named, actual| {
             named != actual && matches!(named, Packing::Gzip | Packing::Zstd | Packing::Deflate)
@@ -54,7 +54,7 @@ fn for_lines(layout: &Layout, reading: &Reading) -> Option<Obstacle> {
         (false, true, true) => {
             Some(Obstacle::of_layout(SPANS, "Spark needs one record a line", LosesRecords))
         }
-        (false, true, false) if layout.has_packing(|_, actual| actual != Packing::Plain) => {
+        (false, true, false) if layout.has_compressed_file() => {
             let mut need = option(SPANS, "multiLine=true");
             need.loss.why +=
                 "; give it here too, since Spark then rounds a long number in a string column";
