@@ -219,6 +219,9 @@ def test_a_streams_output_is_read_by_its_log(spark, tmp_path):
     (tmp_path / "out/orphan.json").write_text('{"file": "orphan"}')
     records["orphan"] = {"file": "orphan"}
     assert assert_true(spark, [out], {}, records)[0] == "lose-record"
+    (tmp_path / "out/_spark_metadata/0").write_bytes(b"\xff\xfe\x00")
+    (tmp_path / "out/_spark_metadata/.0.crc").unlink()
+    assert assert_true(spark, [out], {}, records)[0] == "fail"
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -233,4 +236,5 @@ def test_a_number_in_a_string_column_of_a_document(spark, tmp_path, name, number
     options = advised_options(schemagen.check(schema, file))
     is_kept = read_or_fail(spark, schema, [str(file)], options)[0].a == number
     assert schemagen.check(schema, file, options=options).ok == is_kept
+    assert schemagen.check(schema, file).ok == is_kept
     assert all(loss.kind != "unreadable" for loss in schema.losses("spark")) == is_kept

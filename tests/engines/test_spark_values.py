@@ -1,8 +1,11 @@
 """On awkward records, `check` is silent just when Spark gives back every value."""
 
+from collections import Counter
+
 import awkward
 import pytest
 import schemagen
+from effects import assert_spark_does
 from support import about, advised_options, is_same, read_or_fail, records_in
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -13,25 +16,50 @@ def arrives_whole(spark, schema, file, options):
     return is_same(records_in(file.read_bytes().decode()), rows)
 
 
+def assert_report_is_true(spark, schema, file, report):
+    text = file.read_bytes().decode()
+    rows = read_or_fail(spark, schema, [str(file)], advised_options(report) if report.ok else {})
+    effects = {finding.effect for finding in report.findings}
+    assert (rows is None) == ("fail" in effects), report
+    if report.ok or "lose-record" in effects:
+        assert is_same(records_in(text), rows) == report.ok, report
+    elif rows is not None and not advised_options(report.notes):
+        lines = text.split("\n")
+        nulled = {
+            number
+            for number, line in enumerate(lines[:-1], 1)
+            for finding in schemagen.check(schema, records=[line]).findings
+            if finding.effect == "null" and finding.problem != "layout"
+        }
+        for finding in report.findings:
+            assert_spark_does(finding, lines, rows, nulled)
+        return effects
+    return effects & {"fail", "lose-record"}
+
+
 def test_random_inputs(spark, tmp_path):
     if spark.version < "4":
         pytest.skip("older releases round a long number on its way into a string")
-    whole = 0
+    whole, effects = 0, Counter()
     spark.conf.set("spark.sql.caseSensitive", True)
     for seed in range(1000):
-        (file := tmp_path / f"{seed}.json").write_bytes(awkward.lines(seed).encode())
-        with about(f"seed {seed}: {awkward.lines(seed)}"):
+        text = awkward.lines(seed)
+        (file := tmp_path / f"{seed}.json").write_bytes(text.encode())
+        with about(f"seed {seed}: {text}"):
             schema = schemagen.infer(file, dates=seed % 2 == 0)
             report = schemagen.check(schema.write("spark"), file)
             said = [loss for loss in schema.losses("spark") if loss.kind in ("data", "unreadable")]
             assert bool(said) == bool(report.findings or report.notes), (said, report)
-            # To drop a key that is null loses nothing, but is a finding all the same.
-            if report.ok or "null" not in file.read_text():
-                options = advised_options(report) if report.ok else {}
-                assert arrives_whole(spark, schema, file, options) == report.ok, report
+            effects.update(assert_report_is_true(spark, schema, file, report))
             whole += report.ok
+            # The schema of the first record alone is one that later records do not fit.
+            first = schemagen.infer(records=text.split("\n")[:1], dates=seed % 2 == 0)
+            if first != schema:
+                report = schemagen.check(first.write("spark"), file)
+                effects.update(assert_report_is_true(spark, first, file, report))
     spark.conf.unset("spark.sql.caseSensitive")
     assert 600 < whole < 900
+    assert min(effects[name] for name in "null round change drop lose-record fail".split()) >= 5
 
 
 def test_the_longest_string(spark, tmp_path):
@@ -47,8 +75,8 @@ def test_the_longest_string(spark, tmp_path):
 
 
 def test_a_key_named_as_the_column_for_malformed_records(spark, tmp_path):
-    for value, effect in [('"x"', "null"), ("1", "fail")]:
-        (file := tmp_path / "data.json").write_text(f'{{"_corrupt_record":{value},"a":1}}')
+    for rest, effect in [('"x","a":1', "null"), ('1,"a":1', "fail"), ('"x"', "fail")]:
+        (file := tmp_path / "data.json").write_text(f'{{"_corrupt_record":{rest}}}')
         report = schemagen.check(schema := schemagen.infer(file), file)
         assert [finding.effect for finding in report.findings] == [effect]
         assert not arrives_whole(spark, schema, file, {})

@@ -16,13 +16,14 @@ const ROUNDS: Option<Effect> = Some(Effect::Rounds);
 enum Source {
     LoadPage,
     DataTypesPage,
+    LexicalPage,
     Recording,
     UserReport,
     /// The sources disagree, or none says.
     Unsettled,
 }
 
-use Source::{DataTypesPage, LoadPage, Recording, Unsettled, UserReport};
+use Source::{DataTypesPage, LexicalPage, LoadPage, Recording, Unsettled, UserReport};
 
 #[rustfmt::skip]
 const VALUES: &[(&str, &str, Option<Effect>, Source)] = &[
@@ -49,7 +50,7 @@ const VALUES: &[(&str, &str, Option<Effect>, Source)] = &[
     ("BIGNUMERIC", "false", FAILS, Recording),
     ("STRING", "1", MAY_FAIL, Unsettled),
     ("STRING", "true", MAY_FAIL, Unsettled),
-    ("STRING", "{}", FAILS, Recording),
+    ("DATETIME", "{}", FAILS, Recording),
     ("STRING", r#""cut \ud83d""#, MAY_FAIL, Unsettled),
     ("STRING(2)", r#""éé""#, LOADS, DataTypesPage),
     ("STRING(2)", r#""abc""#, FAILS, DataTypesPage),
@@ -75,7 +76,7 @@ const VALUES: &[(&str, &str, Option<Effect>, Source)] = &[
     ("TIMESTAMP", r#""2025-06-07 08:09:10 America/Los_Angeles""#, MAY_FAIL, Unsettled),
     ("TIMESTAMP", r#""2025-06-07 08:09:10 PST""#, MAY_FAIL, Unsettled),
     ("TIMESTAMP", "1749283750.5", LOADS, LoadPage),
-    ("TIMESTAMP", "1749283750000", FAILS, Recording),
+    ("TIMESTAMP", "1749283750000", MAY_FAIL, Unsettled),
     ("TIMESTAMP", "1.74928375e12", MAY_FAIL, Unsettled),
     ("INTERVAL", r#""P1Y-2M3DT4H5M6.5S""#, LOADS, LoadPage),
     ("INTERVAL", r#""5""#, FAILS, LoadPage),
@@ -94,7 +95,7 @@ const VALUES: &[(&str, &str, Option<Effect>, Source)] = &[
     ("ARRAY<JSON>", "[null]", LOADS, Recording),
     ("ARRAY<INT64>", "null", LOADS, LoadPage),
     ("ARRAY<INT64>", "[1, null]", FAILS, LoadPage),
-    ("STRUCT<id INT64>", r#"{"ID": 1}"#, LOADS, Recording),
+    ("STRUCT<id INT64>", r#"{"ID": 1}"#, LOADS, LexicalPage),
     ("STRUCT<id INT64>", r#"{"other": 1}"#, FAILS, LoadPage),
     ("RANGE<DATE>", r#"{"start": "2025-06-07"}"#, MAY_FAIL, Unsettled),
 ];

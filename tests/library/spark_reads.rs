@@ -197,3 +197,11 @@ fn for_arrow_a_date_in_its_own_format_is_a_string() {
         ("Utf8".to_owned(), vec![])
     );
 }
+
+#[test]
+fn a_stream_that_spark_would_print_again_is_not_ok_until_its_options_are_given() {
+    let text = "\u{feff}{\"a\": 99999999999999.999}";
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let report = Check::default().run(&columns("a STRING"), [Input::reader("data", &bytes[..])]);
+    assert_eq!(report.unwrap().findings[0].effect, Effect::LosesRecords);
+}

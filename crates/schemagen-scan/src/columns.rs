@@ -41,10 +41,10 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub fn new(fitted: Vec<Field>, engine: Engine, reading: &Reading) -> Self {
+    pub fn new(fitted: &[Field], engine: Engine, reading: &Reading) -> Self {
         let mut columns = Self { engine, reading: reading.clone(), all: Vec::new() };
         columns.add_placeholder(NodeId::UNTRACKED);
-        columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Struct(fitted), true);
+        columns.add(NodeId::UNTRACKED, Step::Value, &DataType::Struct(fitted.to_vec()), true);
         columns
     }
 

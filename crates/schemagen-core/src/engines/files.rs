@@ -14,7 +14,7 @@ pub trait GivenPath {
     fn is_glob(&self) -> bool;
 
     /// The text of all files in a folder just inside it, if there is such a folder.
-    fn text_in(&self, folder: &str) -> Option<String>;
+    fn text_in(&self, folder: &str) -> Option<crate::Result<String>>;
 }
 
 /// One of the files that the user's paths stand for.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Effect;
+use super::{Effect, Layout};
 use crate::DataType;
 use crate::values::Pattern;
 
@@ -34,6 +34,16 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// With the options added that data of this layout cannot be read without.
+    pub fn as_needed_for(&self, layout: &Layout) -> Self {
+        Self {
+            multi_line: self.multi_line || layout.spans_lines,
+            encoding: self.encoding.or(layout.has_utf16_mark().then_some(Encoding::Utf16)),
+            has_compressed_files: layout.has_compressed_file(),
+            ..self.clone()
+        }
+    }
+
     /// The name of the column for malformed records.
     pub fn corrupt_column(&self) -> &str {
         self.corrupt_column.as_deref().unwrap_or("_corrupt_record")

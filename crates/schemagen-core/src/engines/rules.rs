@@ -175,6 +175,7 @@ pub trait EngineRules: Sync {
         _reading: &Reading,
         _key: &str,
         _column: Option<&DataType>,
+        _is_only_column: bool,
         _partitions: &[Partition],
     ) -> Option<Obstacle> {
         None

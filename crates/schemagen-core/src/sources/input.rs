@@ -117,6 +117,17 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// The same source for a second reading, unless it is a stream.
+    pub fn again(&self) -> Option<Source<'static>> {
+        let origin = match &self.origin {
+            Origin::Path(path) if self.path().is_some() => Origin::Path(path.clone()),
+            Origin::Lines(path, range) => Origin::Lines(path.clone(), range.clone()),
+            _ => return None,
+        };
+        let (name, relative) = (self.name.clone(), self.relative.clone());
+        Some(Source { name, origin, relative, is_regular_file: self.is_regular_file })
+    }
+
     /// If this is some lines of a file, the bytes in which they start.
     pub fn line_range(&self) -> Option<Range<u64>> {
         match &self.origin {

@@ -155,7 +155,7 @@ impl<'a> Numeral<'a> {
     }
 
     /// Whether it is written with an exponent.
-    pub fn has_exponent(self) -> bool {
+    fn has_exponent(self) -> bool {
         self.text.bytes().any(|byte| byte | 0x20 == b'e')
     }
 

@@ -7,6 +7,7 @@ mod fixes;
 mod obstacles;
 mod other_types;
 mod report;
+mod values;
 
 use schemagen_core::engines::{Misfit, Problem, Reading};
 use schemagen_core::passes::Adjustments;
@@ -15,12 +16,9 @@ use schemagen_core::{Engine, LossKind, Path, Remedy, Result, Rows, Schema};
 
 pub use report::{Example, Finding, Report};
 
-use self::checker::Checker;
-use self::evidence::Evidence;
-use crate::columns::Columns;
+use self::values::Judged;
 use crate::input::Files;
 use crate::pool::{Ledger, Scan};
-use crate::scanner::{Framing, Leniency, Rules};
 
 /// How to check data against a schema.
 #[derive(Clone, Default)]
@@ -53,9 +51,8 @@ impl Check {
         report.check_partitions(&fitted.fields, &files.partitions);
         let shadows = report.take_shadowed(&mut fitted.fields, reading, &files.partitions);
 
-        let columns = Columns::new(fitted.fields, engine, reading);
-        let (checkers, ledger) =
-            self.scan.run(files.sources, &self.rules(engine), || Checker::new(&columns))?;
+        let Judged { columns, evidence, ledger, needs } =
+            self.judge_as_needed(fitted.fields, engine, reading, files.sources)?;
         report.records = ledger.records + ledger.malformed_count;
         if report.records == 0 {
             return Err(ledger.in_only_file(crate::no_record()));
@@ -63,13 +60,9 @@ impl Check {
         for refusal in fitted.losses.into_iter().filter(|loss| loss.kind == LossKind::Unreadable) {
             report.add_refusal(refusal);
         }
-        for obstacle in
-            files.obstacles.into_iter().chain(engine.rules().needs(reading, &ledger.layout))
-        {
+        for obstacle in files.obstacles.into_iter().chain(needs) {
             report.add_obstacle(obstacle);
         }
-        let evidence =
-            checkers.into_iter().map(Checker::finish).fold(Evidence::default(), Evidence::merge);
         let in_values = findings::from_evidence(evidence, &columns, &ledger);
         for found in malformed(&ledger, engine).into_iter().chain(in_values) {
             let misfit = Misfit { problem: found.problem, effect: found.effect };
@@ -100,24 +93,6 @@ impl Check {
         adjusted.losses.clear();
         adjusted.engine_losses.clear();
         Ok(adjusted)
-    }
-
-    fn rules(&self, engine: Engine) -> Rules {
-        let options = &self.scan.options;
-        Rules {
-            leniency: if engine.rules().reads_lenient_json() {
-                options.leniency
-            } else {
-                Leniency::STRICT
-            },
-            framing: match &options.reading.line_separator {
-                Some(separator) => Framing::Separator(separator.clone().into_bytes()),
-                None => Framing::Free,
-            },
-            is_tolerant: true,
-            like_spark: false,
-            refuses_non_finite: false,
-        }
     }
 }
 

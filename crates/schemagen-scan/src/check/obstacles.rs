@@ -71,12 +71,13 @@ impl Report {
         reading: &Reading,
         partitions: &Partitions,
     ) -> HashMap<String, Obstacle> {
-        let mut shadows = HashMap::new();
+        let (mut shadows, is_only_column) = (HashMap::new(), fields.len() == 1);
         for field in std::mem::take(fields) {
             match self.engine.rules().shadow(
                 reading,
                 &field.name,
                 Some(&field.data_type),
+                is_only_column,
                 &partitions.all,
             ) {
                 None => fields.push(field),
@@ -103,8 +104,9 @@ impl Report {
         for found in &mut self.findings {
             let is_unknown = matches!(found.problem, Problem::UnknownKey | Problem::NearMiss);
             let Some(key) = found.path.only_name().filter(|_| is_unknown) else { continue };
-            let shadow =
-                shadows.remove(key).or_else(|| rules.shadow(reading, key, None, &partitions.all));
+            let shadow = shadows
+                .remove(key)
+                .or_else(|| rules.shadow(reading, key, None, false, &partitions.all));
             if let Some(Obstacle { loss, effect: Some(effect) }) = shadow {
                 let examples = std::mem::take(&mut found.examples);
                 *found = Finding {

@@ -18,7 +18,7 @@ pub(super) struct Expectation {
 impl Expectation {
     pub fn new(fitted: Vec<Field>, engine: Engine, reading: &Reading) -> Self {
         let mut expectation =
-            Self { columns: Columns::new(fitted, engine, reading), members: HashMap::default() };
+            Self { columns: Columns::new(&fitted, engine, reading), members: HashMap::default() };
         for (id, column) in (0..).map(NodeId).zip(&expectation.columns.all) {
             if let Step::Field(name) = &column.step {
                 let key = (column.parent, expectation.key_for(name));

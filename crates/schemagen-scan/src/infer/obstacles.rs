@@ -1,6 +1,6 @@
 //! All that keeps an engine from reading the data whole under the finished schema.
 
-use schemagen_core::engines::{Encoding, Reading};
+use schemagen_core::engines::Reading;
 use schemagen_core::{Engine, Loss, LossKind, Path, Remedy, Schema, Step};
 
 use super::oddities;
@@ -18,15 +18,17 @@ pub(super) fn losses(
     let mut obstacles = rules.needs(reading, &shape.layout);
     for field in schema.fields.iter().filter(|field| shape.root.members.contains_key(&field.name)) {
         let column = rules.fit_type(&field.data_type);
-        obstacles.extend(rules.shadow(reading, &field.name, Some(&column), &partitions.all));
+        obstacles.extend(rules.shadow(
+            reading,
+            &field.name,
+            Some(&column),
+            schema.fields.len() == 1,
+            &partitions.all,
+        ));
     }
     let mut losses: Vec<_> = obstacles.into_iter().map(|obstacle| obstacle.loss).collect();
     // The values are judged as they are read once the engine has the options that it needs.
-    let (layout, mut as_needed) = (&shape.layout, reading.clone());
-    as_needed.multi_line |= layout.spans_lines;
-    as_needed.has_compressed_files = layout.has_compressed_file();
-    as_needed.encoding = reading.encoding.or(layout.has_utf16_mark().then_some(Encoding::Utf16));
-    losses.extend(oddities::losses(schema, engine, &as_needed));
+    losses.extend(oddities::losses(schema, engine, &reading.as_needed_for(&shape.layout)));
 
     let from_folders = schema.observed.iter().flat_map(|observed| &observed.partitions);
     for column in schema.fields.iter().chain(from_folders) {

@@ -1,9 +1,9 @@
 //! The files to scan, and what an engine makes of their names.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use schemagen_core::engines::{DataFile, GivenPath, Obstacle, Packing};
-use schemagen_core::limits::MAX_SCHEMA_BYTES;
 use schemagen_core::sources::{Input, Listing, Selection, Source};
 use schemagen_core::text::fold_case;
 use schemagen_core::{Engine, Error, ErrorKind, Loss, Result};
@@ -111,19 +111,21 @@ impl GivenPath for Argument {
         !self.0.exists()
     }
 
-    fn text_in(&self, folder: &str) -> Option<String> {
-        let folder = Some(self.0.join(folder)).filter(|folder| folder.is_dir())?;
-        let listing =
-            Listing::new([Input::path(folder)], selection(|name| name.starts_with('.'), false));
-        let mut text = String::new();
-        for source in listing.into_iter().flat_map(|listing| listing.sources) {
-            let bytes =
-                source.open().and_then(|opened| opened.read_up_to(MAX_SCHEMA_BYTES)).ok()??;
-            text += &String::from_utf8_lossy(&bytes);
-            text.push('\n');
-        }
-        Some(text)
+    fn text_in(&self, folder: &str) -> Option<Result<String>> {
+        Some(self.0.join(folder)).filter(|folder| folder.is_dir()).map(text_of_all)
     }
+}
+
+fn text_of_all(folder: PathBuf) -> Result<String> {
+    let mut text = String::new();
+    let listing =
+        Listing::new([Input::path(folder)], selection(|name| name.starts_with('.'), false));
+    // A folder with no file is an empty text.
+    for source in listing.into_iter().flat_map(|listing| listing.sources) {
+        source.open()?.reader.read_to_string(&mut text)?;
+        text.push('\n');
+    }
+    Ok(text)
 }
 
 struct NamedFile<'a> {

@@ -161,13 +161,15 @@ impl<'a> Surveyed<'a> {
     #[inline(always)]
     pub fn next_string_stop(self, from: usize, reach: usize) -> Option<usize> {
         let (mut at, mut stops) = (from, self.string_stops(from));
-        while stops == 0 {
+        if stops == 0 {
             std::hint::cold_path();
-            at += Self::REACH;
+            while stops == 0 {
+                at += Self::REACH;
+                stops = self.string_stops(at);
+            }
             if at - from > reach {
                 return None;
             }
-            stops = self.string_stops(at);
         }
         Some(at + stops.trailing_zeros() as usize)
     }

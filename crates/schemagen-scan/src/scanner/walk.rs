@@ -1,6 +1,6 @@
 //! The hot loop. It goes as far as the text is familiar, then stops and says why, so that it makes
-//! no call but for a map's keys, and keeps its state in registers. Nesting is a stack and not recursion, since a call
-//! costs more than a short array does.
+//! no call but for a map's keys, and keeps its state in registers. Nesting is a stack and not
+//! recursion, since a call costs more than a short array does.
 
 use std::hint::cold_path;
 

@@ -72,8 +72,8 @@ pub(super) fn judge(column: &DataType, value: Literal) -> Option<Misfit> {
 
 fn judge_epoch(seconds: Numeral, is_quoted: bool) -> Option<Misfit> {
     if !EPOCH_SECONDS.contains(&seconds.to_double()) {
-        // The documentation lists 1.534680695e12 as valid, and a recording has it refused.
-        Some(if seconds.has_exponent() { doubtful(Problem::Overflow) } else { TOO_LARGE })
+        // The documentation lists milliseconds as valid, and a recording has them refused.
+        Some(doubtful(Problem::Overflow))
     } else if is_quoted {
         Some(doubtful(Problem::BadDate))
     } else {

@@ -38,7 +38,13 @@ fn as_glob(given: &dyn GivenPath, files: &[&dyn DataFile]) -> Option<Obstacle> {
 
 /// Of the folder that a stream wrote, Spark reads only the files in the stream's log.
 fn as_stream_output(folder: &dyn GivenPath, files: &[&dyn DataFile]) -> Option<Obstacle> {
-    let log = folder.text_in("_spark_metadata")?;
+    let log = match folder.text_in("_spark_metadata")? {
+        Ok(log) => log,
+        Err(error) => {
+            let what = format!("the log in _spark_metadata cannot be read ({error})");
+            return Some(obstacle(&what, "Spark goes by that log", Effect::FailsLoad));
+        }
+    };
     let entries = log.lines().filter_map(|line| line.parse::<Value>().ok());
     let names: HashSet<_> = entries
         .filter_map(|entry| Some(unescape(entry["path"].as_str()?.rsplit('/').next()?)))

@@ -8,6 +8,7 @@ use crate::{DataType, Path, Remedy, Step};
 pub(super) fn shadow(
     key: &str,
     column: Option<&DataType>,
+    is_only_column: bool,
     partitions: &[Partition],
     reading: &Reading,
 ) -> Option<Obstacle> {
@@ -25,8 +26,9 @@ pub(super) fn shadow(
     if key != reading.corrupt_column() {
         return None;
     }
-    let effect =
-        if matches!(column?, DataType::String(_)) { Effect::Nulls } else { Effect::FailsLoad };
+    // Spark refuses to read that column by itself, or as anything but a string.
+    let is_read = matches!(column?, DataType::String(_)) && !is_only_column;
+    let effect = if is_read { Effect::Nulls } else { Effect::FailsLoad };
     let option = "columnNameOfCorruptRecord=_malformed_record";
     let why = format!("Spark needs another name for that, as with the reader option {option}");
     let what = "is the name of Spark's column for malformed records";

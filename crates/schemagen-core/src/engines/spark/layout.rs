@@ -54,12 +54,6 @@ fn for_lines(layout: &Layout, reading: &Reading) -> Option<Obstacle> {
         (false, true, true) => {
             Some(Obstacle::of_layout(SPANS, "Spark needs one record a line", LosesRecords))
         }
-        (false, true, false) if layout.has_compressed_file() => {
-            let mut need = option(SPANS, "multiLine=true");
-            need.loss.why +=
-                "; give it here too, since Spark then rounds a long number in a string column";
-            Some(need)
-        }
         (false, true, false) => Some(option(SPANS, "multiLine=true")),
         _ => None,
     }

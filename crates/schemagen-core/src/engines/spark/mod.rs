@@ -144,9 +144,10 @@ impl EngineRules for Spark {
         reading: &Reading,
         key: &str,
         column: Option<&DataType>,
+        is_only_column: bool,
         partitions: &[Partition],
     ) -> Option<Obstacle> {
-        keys::shadow(key, column, partitions, reading)
+        keys::shadow(key, column, is_only_column, partitions, reading)
     }
 
     fn needs(&self, reading: &Reading, layout: &Layout) -> Vec<Obstacle> {
