@@ -131,7 +131,7 @@ fn a_conflict_names_both_files_and_set_settles_it() {
 }
 
 fn table(columns: &str) -> Schema {
-    Schema::parse(&format!("CREATE TABLE t ({columns})"), None).unwrap()
+    Schema::parse(&format!("CREATE TABLE t ({columns})"), Some(Format::BigQueryDdl)).unwrap()
 }
 
 #[test]

@@ -42,10 +42,14 @@ fn each_text_is_read_in_its_own_dialect() {
 #[test]
 fn nothing_is_passed_over_in_silence() {
     for (text, format, message) in [
-        ("CREATE TABLE a (x INT64)\nCREATE TABLE b (y INT64)", None, "a second statement"),
-        ("CREATE TABLE t (a INT) USING parquet", Some(Format::BigQuery), "in the spark-ddl format"),
+        ("CREATE TABLE a (x INT64)\nCREATE TABLE b (y INT64)", None, "there are 2 tables: a, b"),
+        (
+            "CREATE TABLE t (a INT) USING parquet",
+            Some(Format::BigQuery),
+            "USING shows that this is Spark's",
+        ),
         ("CREATE TABLE t (a INT64, b)", None, "expected a type"),
-        ("# a: comment", None, "expected `name:TYPE`"),
+        ("# a: comment", None, "starts with `# a: comment`"),
         ("// a note\n[]", None, "starts with `// a note`"),
     ] {
         let error = Schema::parse(text, format).unwrap_err();
@@ -83,7 +87,7 @@ fn another_schema_language_is_refused_by_its_name() {
         for format in [None, Some(Format::BigQuery), Some(Format::Spark)] {
             let error = Schema::parse(text, format).unwrap_err();
             assert!(
-                error.message().contains(name) && error.remedy().is_none(),
+                error.message().contains(name) && error.remedy() != Some(&schemagen::Remedy::Infer),
                 "{text}, {format:?}: {error}"
             );
         }
@@ -115,21 +119,18 @@ fn what_a_reader_drops_is_a_loss() {
         ),
         (
             r#"{"schema": {"fields": [{"name": "a", "type": "STRING"}]}, "tableConstraints": {"primaryKey": {}}}"#,
-            "`primaryKey` is dropped",
+            "`tableConstraints` is dropped",
         ),
         ("CREATE TABLE t (a STRING COLLATE 'de:ci')", "the collation de:ci is dropped"),
         ("CREATE TABLE t (a STRING) DEFAULT COLLATE 'de:ci'", "the collation de:ci is dropped"),
-        (
-            "CREATE TABLE t (a INT64 PRIMARY KEY NOT ENFORCED)",
-            "`PRIMARY KEY NOT ENFORCED` is dropped",
-        ),
+        ("CREATE TABLE t (a INT64 PRIMARY KEY NOT ENFORCED)", "`PRIMARY KEY (a)` is dropped"),
         (
             "CREATE TABLE t (a INT64 REFERENCES u(b) NOT ENFORCED)",
-            "`REFERENCES u(b) NOT ENFORCED` is dropped",
+            "`FOREIGN KEY (a) REFERENCES u (b)` is dropped",
         ),
         (
             "CREATE TABLE t (a INT64, PRIMARY KEY (a)\n NOT ENFORCED)",
-            "`PRIMARY KEY (a) NOT ENFORCED` is dropped",
+            "`PRIMARY KEY (a)` is dropped",
         ),
         (
             "CREATE TABLE t (a INT, CONSTRAINT c CHECK (a > 0)) USING delta",
@@ -141,8 +142,11 @@ fn what_a_reader_drops_is_a_loss() {
         ),
         (&arrow.replace("TYPE", r#"{"name": "list"}, "doc": "x""#), "`doc` is ignored"),
     ] {
-        let losses = Schema::parse(text, None).expect(text).losses;
-        let found = Vec::from_iter(losses.iter().map(|loss| (loss.kind, &*loss.what)));
+        let losses =
+            Format::Spark.write_text(&Schema::parse(text, None).expect(text)).unwrap().losses;
+        let found = Vec::from_iter(
+            losses.iter().filter(|loss| !loss.kind.is_note()).map(|loss| (loss.kind, &*loss.what)),
+        );
         assert_eq!(found, [(schemagen::LossKind::Attribute, what)], "{text}");
     }
 }
@@ -150,8 +154,7 @@ fn what_a_reader_drops_is_a_loss() {
 #[test]
 fn equal_schemas_write_the_same_bytes() {
     let read = |text| Schema::parse(text, None).unwrap();
-    let (table, ddl, spark) =
-        (read("a:INTEGER"), read("CREATE TABLE t (a INT64)"), read("a BIGINT"));
+    let (table, ddl, spark) = (read("a:INTEGER"), read("a INT64"), read("a BIGINT"));
     assert_eq!(table, ddl);
     assert_eq!(text_of(&table, Format::Rust), text_of(&ddl, Format::Rust));
     assert_ne!(text_of(&table, Format::Rust), text_of(&spark, Format::Rust));

@@ -5,7 +5,9 @@ use schemagen::{
 };
 use schemagen_tests::random_schema::{SCALARS, schema};
 
-const READABLE: [Format; 7] = [
+const READABLE: [Format; 9] = [
+    Format::SparkSql,
+    Format::PySpark,
     Format::BigQuery,
     Format::BigQueryDdl,
     Format::Spark,

@@ -24,6 +24,9 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// Print no notes; losses and errors are still printed
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -49,18 +52,24 @@ pub enum Command {
         /// A schema in any format
         schema: PathBuf,
         #[command(flatten)]
+        table: Pick,
+        #[command(flatten)]
         data: Data,
         #[command(flatten)]
         changes: Changes,
         #[command(flatten)]
         reporting: Reporting,
     },
-    /// List the changes between two schemas, each as safe or breaking
+    /// List the changes between two schemas, scripts or folders, each as safe or breaking
     Diff {
-        /// The schema as it was, in any format
+        /// The tables as they were, in any format
         old: PathBuf,
-        /// The schema as it is to be, in any format
+        /// The tables as they are to be, in any format
         new: PathBuf,
+        #[command(flatten)]
+        table: Pick,
+        #[command(flatten)]
+        files: Files,
         #[command(flatten)]
         reporting: Reporting,
     },
@@ -69,6 +78,10 @@ pub enum Command {
         /// Schemas in any formats; the first one's order and descriptions are kept
         #[arg(required = true, value_name = "SCHEMA")]
         inputs: Vec<PathBuf>,
+        #[command(flatten)]
+        table: Pick,
+        #[command(flatten)]
+        files: Files,
         #[command(flatten)]
         output: Output,
     },
@@ -82,11 +95,32 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Schemas {
-    /// Schema files, folders of them, or - for standard input
+    /// Schema files, scripts, Python modules, folders, globs, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
+    pub table: Pick,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Pick {
+    /// Pick one table of several, by its full name or its last part
+    #[arg(long, value_name = "NAME")]
+    pub table: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// Of a folder, take only the files that match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<String>,
+    /// Of a folder, leave out the files and folders that match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
 }
 
 #[derive(Args)]
@@ -94,9 +128,12 @@ pub struct Output {
     /// The format or language to write [default: by the extension of -o, else the command's own]
     #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_writable))]
     pub to: Option<Format>,
-    /// Write to this file, whole or not at all; a folder for several inputs; - for standard output
+    /// Write to this file, whole or not at all; a folder for several tables; - for standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// Make the source code in the output folder one package, with an index of its tables
+    #[arg(long, requires = "output")]
+    pub package: bool,
     /// Write nothing, and fail if the output is stale
     #[arg(long, requires = "output")]
     pub check: bool,
@@ -131,6 +168,8 @@ pub struct Data {
     /// JSON files, folders, globs, or - for standard input; gzip, zstd and bzip2 are read too
     #[arg(required = true, value_name = "DATA")]
     pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub files: Files,
     /// A reader option of Spark's, such as mode=DROPMALFORMED; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub option: Vec<(String, String)>,
@@ -161,6 +200,9 @@ pub struct InferArguments {
     /// Grow this schema, changing only what the data forces
     #[arg(long, value_name = "SCHEMA", conflicts_with = "like_spark")]
     pub base: Option<PathBuf>,
+    /// Pick one table of several in the base
+    #[arg(long, value_name = "NAME", requires = "base")]
+    pub table: Option<String>,
     #[command(flatten)]
     pub output: Output,
 }

@@ -3,32 +3,52 @@
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use schemagen::job::{self, Delivery, Destination, Input, Job, Outcome};
+use schemagen::job::{self, Filter, Input, Job};
 use schemagen::scan::{Check, Infer, Scan};
 use schemagen::{Adjustments, Format, Result, WriteOptions};
 
-use crate::arguments::{Changes, Cli, Command, Data, InferArguments, Output, Schemas};
-use crate::{Status, print, progress};
+use crate::arguments::{Changes, Cli, Command, Data, Files, InferArguments, Output, Pick, Schemas};
+use crate::print::{self, Notes};
+use crate::{Status, outcome, progress};
 
-pub fn run(command: Command) -> Result<Status> {
-    match command {
+pub fn run(cli: Cli) -> Result<Status> {
+    let notes = if cli.quiet { Notes::Hidden } else { Notes::Shown };
+    let convert = |schemas: Schemas, from, default| {
+        let inputs = schema_inputs(&schemas.inputs, &schemas.files, &schemas.table)?;
+        let job = job(schemas.output);
+        outcome::report(&job.convert(inputs, from, default)?, &job, notes)
+    };
+    match cli.command {
         Command::Convert { schemas, from } => convert(schemas, from, Format::Spark),
         Command::Bq2spark(schemas) => convert(schemas, Some(Format::BigQuery), Format::Spark),
         Command::Spark2bq(schemas) => convert(schemas, Some(Format::Spark), Format::BigQuery),
-        Command::Infer(arguments) => infer(arguments),
-        Command::Merge { inputs: schemas, output } => finish(&job(output).merge(inputs(&schemas))?),
-        Command::Check { schema, data, changes, reporting } => {
+        Command::Infer(arguments) => infer(arguments, notes),
+        Command::Merge { inputs, table, files, output } => {
+            let job = job(output);
+            outcome::report(&job.merge(schema_inputs(&inputs, &files, &table)?)?, &job, notes)
+        }
+        Command::Check { schema, table, data, changes, reporting } => {
             let check = Check {
                 scan: scan(&data)?,
                 engine: reporting.engine,
                 adjustments: adjustments(changes),
             };
-            let report = job::check(&check, Input::argument(schema), inputs(&data.paths))?;
-            if reporting.json { print::json(&report.to_json()) } else { print::report(&report) }?;
+            let schema = Input::argument(schema).with_table(table.table.as_deref());
+            let report = job::check(&check, schema, inputs(&data.paths, &data.files)?)?;
+            if reporting.json {
+                print::json(&report.to_json())
+            } else {
+                print::report(&report, notes)
+            }?;
             Ok(if report.findings.is_empty() { Status::Done } else { Status::Finding })
         }
-        Command::Diff { old, new, reporting } => {
-            let diff = job::diff(Input::argument(old), Input::argument(new), reporting.engine)?;
+        Command::Diff { old, new, table, files, reporting } => {
+            let filter = Filter::new(&files.include, &files.exclude)?;
+            let side = |path| {
+                Input::argument(path).with_filter(filter.clone()).with_table(table.table.as_deref())
+            };
+            let diff = job::diff(side(old), side(new), reporting.engine)?;
+            print::losses(&diff.notes, None, notes);
             if reporting.json { print::json(&diff.to_json()) } else { print::diff(&diff) }?;
             Ok(if diff.is_breaking() { Status::Finding } else { Status::Done })
         }
@@ -41,13 +61,18 @@ pub fn run(command: Command) -> Result<Status> {
     }
 }
 
-fn convert(schemas: Schemas, from: Option<Format>, default: Format) -> Result<Status> {
-    finish(&job(schemas.output).convert(inputs(&schemas.inputs), from, default)?)
-}
-
-fn infer(arguments: InferArguments) -> Result<Status> {
-    let InferArguments { data, like_spark, keep_order, required, dates, stats, base, output } =
-        arguments;
+fn infer(arguments: InferArguments, notes: Notes) -> Result<Status> {
+    let InferArguments {
+        data,
+        like_spark,
+        keep_order,
+        required,
+        dates,
+        stats,
+        base,
+        table,
+        output,
+    } = arguments;
     let infer = Infer {
         scan: scan(&data)?,
         like_spark,
@@ -57,22 +82,31 @@ fn infer(arguments: InferArguments) -> Result<Status> {
         stats,
         ..Infer::default()
     };
-    let (outcome, stats) =
-        job(output).infer(infer, base.map(Input::argument), inputs(&data.paths))?;
+    let (job, base) =
+        (job(output), base.map(|base| Input::argument(base).with_table(table.as_deref())));
+    let (outcome, stats) = job.infer(infer, base, inputs(&data.paths, &data.files)?)?;
     if let Some(stats) = stats {
         print::aside(&stats);
     }
-    finish(&outcome)
+    outcome::report(&outcome, &job, notes)
 }
 
-fn inputs(paths: &[PathBuf]) -> Vec<Input<'static>> {
-    paths.iter().map(Input::argument).collect()
+fn inputs(paths: &[PathBuf], files: &Files) -> Result<Vec<Input<'static>>> {
+    let filter = Filter::new(&files.include, &files.exclude)?;
+    Ok(paths.iter().map(|path| Input::argument(path).with_filter(filter.clone())).collect())
+}
+
+fn schema_inputs(paths: &[PathBuf], files: &Files, pick: &Pick) -> Result<Vec<Input<'static>>> {
+    Ok(inputs(paths, files)?
+        .into_iter()
+        .map(|input| input.with_table(pick.table.as_deref()))
+        .collect())
 }
 
 fn job(output: Output) -> Job {
-    let Output { to, output, check, strict, changes, name, namespace, derive } = output;
+    let Output { to, output, package, check, strict, changes, name, namespace, derive } = output;
     let options = WriteOptions { name, table: None, namespace, derives: derive };
-    Job { to, options, adjustments: adjustments(changes), output, check, strict }
+    Job { to, options, adjustments: adjustments(changes), output, package, check, strict }
 }
 
 fn adjustments(changes: Changes) -> Adjustments {
@@ -89,32 +123,4 @@ fn scan(data: &Data) -> Result<Scan> {
         scan.options.set(key, value)?;
     }
     Ok(scan)
-}
-
-fn finish(outcome: &Outcome) -> Result<Status> {
-    print::losses(&outcome.notes, None);
-    let has_several = outcome.products.len() > 1;
-    for product in &outcome.products {
-        print::losses(&product.written.losses, has_several.then_some(&product.name));
-    }
-    match &outcome.delivery {
-        Delivery::Done => {
-            for product in &outcome.products {
-                if product.destination == Destination::StandardOutput {
-                    print::result(&product.written.output)?;
-                }
-            }
-            return Ok(Status::Done);
-        }
-        Delivery::Stale(paths) => {
-            for path in paths {
-                print::error(&format_args!(
-                    "{} is stale; run this without --check",
-                    path.display()
-                ));
-            }
-        }
-        _ => print::error(&"something would be lost, so --strict writes nothing"),
-    }
-    Ok(Status::Finding)
 }

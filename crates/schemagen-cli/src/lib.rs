@@ -3,6 +3,7 @@
 
 mod arguments;
 mod commands;
+mod outcome;
 mod print;
 mod progress;
 
@@ -24,9 +25,11 @@ enum Status {
 /// Runs a command line, the program's name first, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let status = match arguments::Cli::try_parse_from(arguments) {
-        Ok(cli) => commands::run(cli.command).unwrap_or_else(|error| {
-            print::error(&error);
-            if error.kind() == ErrorKind::Conflict { Status::Finding } else { Status::Failure }
+        Ok(cli) => commands::run(cli).unwrap_or_else(|error| {
+            let status =
+                if error.kind() == ErrorKind::Conflict { Status::Finding } else { Status::Failure };
+            print::errors(error);
+            status
         }),
         Err(usage) => {
             let _nowhere_to_report = usage.print();

@@ -5,13 +5,20 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use schemagen::scan::Report;
-use schemagen::{Diff, Error, ErrorKind, Loss, LossReport, Result};
+use schemagen::{Diff, Error, ErrorKind, Loss, LossReport, Result, TableStatus};
 use schemagen_core::text::{counted, is_unprintable, printable};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const NOTE: Style = AnsiColor::Cyan.on_default().bold();
+
+/// `--quiet` hides them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notes {
+    Shown,
+    Hidden,
+}
 
 /// A schema, a script or JSON.
 pub fn result(bytes: &[u8]) -> Result<()> {
@@ -57,16 +64,31 @@ pub fn error(error: &dyn Display) {
     aside(&format_args!("{BAD}error:{BAD:#} {}\n", printable(&error.to_string())));
 }
 
-pub fn losses(losses: &[Loss], file: Option<&str>) {
+/// An error, and all that came with it.
+pub fn errors(all: Error) {
+    let summary = all.summary().map(str::to_owned);
+    for one in all.into_each() {
+        error(&one);
+    }
+    if let Some(summary) = summary {
+        aside(&format_args!("{summary}\n"));
+    }
+}
+
+pub fn losses(losses: &[Loss], file: Option<&str>, notes: Notes) {
     let file = file.map(|file| format!("{}: ", printable(file))).unwrap_or_default();
-    for group in LossReport::group(losses) {
+    for group in LossReport::group(losses)
+        .iter()
+        .filter(|group| notes == Notes::Shown || !group.kind.is_note())
+    {
         let (style, label) = if group.kind.is_note() { (NOTE, "note") } else { (DOUBTFUL, "loss") };
         aside(&format_args!("{style}{label} ({}):{style:#} {file}{group}\n", group.kind.name()));
     }
 }
 
-pub fn report(report: &Report) -> Result<()> {
-    for note in &report.notes {
+pub fn report(report: &Report, notes: Notes) -> Result<()> {
+    // An ok may rest on a setting, which is then no mere note.
+    for note in report.notes.iter().filter(|note| notes == Notes::Shown || note.remedy.is_some()) {
         aside(&format_args!("{NOTE}note:{NOTE:#} {note}\n"));
     }
     let findings = report.findings.iter().map(|finding| {
@@ -92,6 +114,21 @@ pub fn diff(diff: &Diff) -> Result<()> {
     styled(changes)?;
     if diff.changes.is_empty() {
         aside(&"no changes\n");
+    }
+    if !diff.tables.is_empty() {
+        let count = |status: &TableStatus| {
+            format!(
+                "{} {}",
+                diff.tables.iter().filter(|table| table.status == *status).count(),
+                status.name()
+            )
+        };
+        let counts: Vec<_> = TableStatus::ALL.iter().map(count).collect();
+        aside(&format_args!(
+            "{}: {}\n",
+            counted(diff.tables.len() as u64, "table"),
+            counts.join(", ")
+        ));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemagen_core::formats::rust;
 use schemagen_core::passes::Adjustments;
 use schemagen_core::sources::{Destination, Input, stem};
-use schemagen_core::{Engine, Error, ErrorKind, Path, Result, Schema, TypeOverride};
+use schemagen_core::{Engine, Entry, Error, ErrorKind, Path, Result, Schema, Tables, TypeOverride};
 
 use crate::exact_floats;
 
@@ -34,11 +34,22 @@ pub struct Builder {
     infer: schemagen_scan::Infer,
 }
 
-#[derive(Clone, Copy)]
 enum Content {
-    Schema,
+    /// All its tables, or the one of this name.
+    Schema(Option<String>),
     #[cfg(feature = "samples")]
     Sample,
+}
+
+/// Where a schema comes from.
+struct Origin<'a> {
+    /// What messages call it.
+    title: String,
+    /// What its file and its root struct are named after.
+    table: String,
+    /// The data that it is inferred from, if it is.
+    #[cfg_attr(not(feature = "samples"), allow(dead_code, reason = "there is none then"))]
+    sample: Option<&'a std::path::Path>,
 }
 
 type PathOption = fn(&mut rust::Options) -> &mut Vec<(Path, String)>;
@@ -49,9 +60,15 @@ impl Builder {
         Self::default()
     }
 
-    /// Adds a schema file, in any format.
+    /// Adds a schema file, in any format. A script, a module or a folder gives a file for each table.
     pub fn schema(&mut self, path: impl Into<PathBuf>) -> &mut Self {
-        self.inputs.push((path.into(), Content::Schema));
+        self.inputs.push((path.into(), Content::Schema(None)));
+        self
+    }
+
+    /// Adds one table of a script, a module or a folder, by its full name or its last part.
+    pub fn table(&mut self, path: impl Into<PathBuf>, name: &str) -> &mut Self {
+        self.inputs.push((path.into(), Content::Schema(Some(name.to_owned()))));
         self
     }
 
@@ -127,17 +144,10 @@ impl Builder {
         let out_dir = out_dir.ok_or_else(|| {
             usage("OUT_DIR is not set; outside build.rs, call `out_dir`".to_owned())
         })?;
-        let mut tables = Vec::new();
-        for (path, _) in &self.inputs {
-            let input = Input::path(path);
-            let place = input.place().unwrap_or(path);
-            println!("cargo::rerun-if-changed={}", place.display());
-            tables.push(stem(place));
-        }
-        let schemas = self.schemas()?;
+        let (origins, schemas) = self.schemas()?;
         let (mut files, mut names, mut needs_exact_floats) = (Vec::new(), HashSet::new(), false);
         for (index, options) in self.options_for(&schemas)?.into_iter().enumerate() {
-            let (file, table) = (self.inputs[index].0.display(), &tables[index]);
+            let Origin { title: file, table, .. } = &origins[index];
             let name = format!("{}.rs", rust::included_file_stem(table));
             if !names.insert(name.clone()) {
                 return Err(
@@ -156,37 +166,54 @@ impl Builder {
         if needs_exact_floats {
             exact_floats::require()?;
         }
-        Destination::write_all(files.iter().map(|(file, source)| (file, source.as_bytes())))
+        Destination::write_all(files.iter().map(|(file, source)| (file, source.as_bytes())))?;
+        Ok(())
     }
 
-    /// The schema of each input, with the types that were set.
-    fn schemas(&self) -> Result<Vec<Schema>> {
+    /// Every table of every input.
+    fn read(&self) -> Result<(Vec<Origin<'_>>, Vec<Schema>)> {
+        let mut found = Vec::new();
+        for (path, content) in &self.inputs {
+            let input = Input::path(path);
+            let place = input.place().unwrap_or(path);
+            println!("cargo::rerun-if-changed={}", place.display());
+            match content {
+                Content::Schema(table) => found.extend(tables_in(path, table.as_deref())?),
+                #[cfg(feature = "samples")]
+                Content::Sample => {
+                    let origin = Origin {
+                        title: path.display().to_string(),
+                        table: stem(place),
+                        sample: Some(path),
+                    };
+                    found.push((origin, self.infer_sample(path, Vec::new())?));
+                }
+            }
+        }
+        Ok(found.into_iter().unzip())
+    }
+
+    /// Like [`read`](Self::read), with the types that were set.
+    fn schemas(&self) -> Result<(Vec<Origin<'_>>, Vec<Schema>)> {
         let overrides: Vec<TypeOverride> =
             self.overrides.iter().map(|text| text.parse()).collect::<Result<_>>()?;
-        let mut schemas = Vec::new();
-        for (path, content) in &self.inputs {
-            schemas.push(match content {
-                Content::Schema => Schema::from_path(path, None)?,
-                #[cfg(feature = "samples")]
-                Content::Sample => self.infer_sample(path, Vec::new())?,
-            });
-        }
+        let (origins, mut schemas) = self.read()?;
         #[cfg(feature = "samples")]
         let before = schemas.clone();
         Adjustments { overrides: overrides.clone(), matching: None }
             .apply(&mut schemas, &[Engine::Typed])?;
         // Only the sample itself can show that a type which seems too narrow holds all of it.
         #[cfg(feature = "samples")]
-        for (index, (path, content)) in self.inputs.iter().enumerate() {
+        for (index, origin) in origins.iter().enumerate() {
             let has_new_loss =
                 schemas[index].losses_for(Engine::Typed) != before[index].losses_for(Engine::Typed);
-            if matches!(content, Content::Sample) && has_new_loss {
+            if let Some(path) = origin.sample.filter(|_| has_new_loss) {
                 let mut trial = before[index].clone();
                 let applicable = overrides.iter().filter(|wanted| trial.set(wanted).is_ok());
                 schemas[index] = self.infer_sample(path, applicable.cloned().collect())?;
             }
         }
-        Ok(schemas)
+        Ok((origins, schemas))
     }
 
     #[cfg(feature = "samples")]
@@ -222,6 +249,22 @@ impl Builder {
         }
         Ok(all)
     }
+}
+
+fn tables_in(path: &std::path::Path, name: Option<&str>) -> Result<Vec<(Origin<'static>, Schema)>> {
+    let all = Tables::from_path(path, None)?;
+    let tables = match name {
+        Some(name) => all.pick(name)?,
+        None => all.readable()?,
+    };
+    for note in &tables.notes {
+        println!("cargo::warning={}: {note}", path.display());
+    }
+    let with_origin = |entry: Entry| {
+        let table = if name.is_some() { entry.name.as_file_stem(1) } else { entry.stem() };
+        Ok((Origin { title: entry.title(), table, sample: None }, entry.schema?))
+    };
+    tables.entries.into_iter().map(with_origin).collect()
 }
 
 fn usage(message: String) -> Error {

@@ -14,11 +14,16 @@ pub mod values;
 mod grammar;
 mod loss;
 mod schema;
+mod tables;
 
 pub use engines::Engine;
 pub use formats::{Format, WriteOptions};
 #[cfg(feature = "arrow")]
 pub use grammar::arrow::{from_arrow, to_arrow};
 pub use loss::{Loss, LossKind, LossReport, Written};
-pub use schema::{Observations, Oddity, Rows, Schema};
+pub use schema::{
+    Constraint, Observations, Oddity, OptionForm, Partitioning, Rows, Rule, Schema, Table,
+    TableName, TableOption, TimeUnit,
+};
 pub use schemagen_model::*;
+pub use tables::{Entry, Tables};

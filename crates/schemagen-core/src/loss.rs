@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::text::{printable, shortened};
-use crate::{DataType, Path, Remedy, Trail};
+use crate::{Constraint, DataType, Path, Remedy, Trail};
 
 /// The sort of thing that was lost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,12 +34,16 @@ pub enum LossKind {
     Version,
     /// A note about the data, such as a reader option that it needs.
     Data,
-    /// A note: files of a folder were passed over.
+    /// A note: files of a folder, or statements of a script, were passed over.
     Skipped,
     /// A note: the data made a base schema grow.
     Grown,
     /// A note: a table that was merged cannot take the result in place.
     Breaking,
+    /// A note: the target has no place for a table's clause, such as its partitioning.
+    Clause,
+    /// A note: a statement fits two dialects, which differ on a type.
+    Dialect,
 }
 
 impl LossKind {
@@ -60,6 +64,8 @@ impl LossKind {
         Self::Skipped,
         Self::Grown,
         Self::Breaking,
+        Self::Clause,
+        Self::Dialect,
     ];
 
     /// Notes are reported but do not fail a strict conversion.
@@ -73,6 +79,8 @@ impl LossKind {
                 | Self::Skipped
                 | Self::Grown
                 | Self::Breaking
+                | Self::Clause
+                | Self::Dialect
         )
     }
 
@@ -94,6 +102,8 @@ impl LossKind {
             Self::Skipped => "skipped",
             Self::Grown => "grown",
             Self::Breaking => "breaking",
+            Self::Clause => "clause",
+            Self::Dialect => "dialect",
         }
     }
 }
@@ -162,10 +172,15 @@ impl Loss {
         Self::new(LossKind::Attribute, trail, format!("`{}` is dropped", shortened(key, 60)), why)
     }
 
-    #[cfg(feature = "text")]
-    pub(crate) fn of_constraint(trail: &Trail, constraint: &str) -> Self {
-        let why = "a table's keys and constraints are not converted";
-        Self::new(LossKind::Attribute, trail, format!("`{constraint}` is dropped"), why)
+    pub(crate) fn of_constraint(constraint: &Constraint, why: &str) -> Self {
+        let what = format!("`{}` is dropped", shortened(&constraint.to_string(), 80));
+        Self::new(LossKind::Attribute, constraint.path(), what, why)
+    }
+
+    /// A note that a table's clause has no place.
+    pub(crate) fn of_clause(clause: impl fmt::Display, why: &str) -> Self {
+        let what = format!("{} is dropped", shortened(&clause.to_string(), 200));
+        Self::new(LossKind::Clause, Path::ROOT, what, why)
     }
 
     /// The loss of digits of a second, for a `target` that keeps six.
@@ -247,6 +262,11 @@ pub struct Written<T = String> {
 }
 
 impl<T> Written<T> {
+    /// An output with nothing lost.
+    pub fn new(output: T) -> Self {
+        Self { output, losses: Vec::new() }
+    }
+
     /// Whether anything but notes was reported.
     pub fn is_lossy(&self) -> bool {
         self.losses.iter().any(|loss| !loss.kind.is_note())

@@ -45,8 +45,12 @@ struct Details {
     file: Option<String>,
     line: Option<u64>,
     column: Option<u64>,
+    table: Option<String>,
     path: Option<Path>,
     remedy: Option<Remedy>,
+    finds_no_schema: bool,
+    others: Vec<Error>,
+    summary: Option<String>,
 }
 
 impl Error {
@@ -58,8 +62,12 @@ impl Error {
             file: None,
             line: None,
             column: None,
+            table: None,
             path: None,
             remedy: None,
+            finds_no_schema: false,
+            others: Vec::new(),
+            summary: None,
         };
         Self { details: Box::new(details), source: None }
     }
@@ -67,6 +75,61 @@ impl Error {
     /// An error for input that is not a valid schema.
     pub fn schema(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Schema, message)
+    }
+
+    /// An error for input that is something else, and not a schema with a fault.
+    pub fn no_schema(message: impl Into<String>) -> Self {
+        Self::schema(message).finding_no_schema()
+    }
+
+    /// The same error, about input that is something other than a schema.
+    pub fn finding_no_schema(mut self) -> Self {
+        self.details.finds_no_schema = true;
+        self
+    }
+
+    /// The same error, about input that had to be a schema.
+    pub fn finding_fault(mut self) -> Self {
+        self.details.finds_no_schema = false;
+        self
+    }
+
+    /// Whether the input is something other than a schema, which a folder may well hold.
+    pub fn finds_no_schema(&self) -> bool {
+        self.details.finds_no_schema
+    }
+
+    /// Fails with all the errors at once, if there are any. The first speaks for them.
+    pub fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut errors = errors.into_iter().flat_map(Self::into_each);
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.details.others = errors.collect();
+        Err(first)
+    }
+
+    /// Both values, or else the errors of both.
+    pub fn both<A, B>(first: Result<A>, second: Result<B>) -> Result<(A, B)> {
+        Self::all([first.as_ref().err(), second.as_ref().err()].into_iter().flatten().cloned())?;
+        Ok((first?, second?))
+    }
+
+    /// Adds a last line, about the run that these errors end.
+    pub fn with_summary(mut self, summary: String) -> Self {
+        self.details.summary = Some(summary);
+        self
+    }
+
+    /// The last line, if there is one.
+    pub fn summary(&self) -> Option<&str> {
+        self.details.summary.as_deref()
+    }
+
+    /// This error by itself, then each that came with it.
+    pub fn into_each(mut self) -> Vec<Self> {
+        let mut each = std::mem::take(&mut self.details.others);
+        self.details.summary = None;
+        each.insert(0, self);
+        each
     }
 
     /// An error for what the target cannot express.
@@ -82,9 +145,14 @@ impl Error {
         )
     }
 
-    /// Names the file, unless one is named already.
+    /// Names the file, unless one is named already. A text has the empty name.
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.details.file.get_or_insert_with(|| file.to_string());
+        if self.details.file.is_none() {
+            self.details.file = Some(file.to_string()).filter(|name| !name.is_empty());
+        }
+        for other in &mut self.details.others {
+            other.details.file = other.details.file.take().or_else(|| self.details.file.clone());
+        }
         self
     }
 
@@ -109,6 +177,12 @@ impl Error {
         self
     }
 
+    /// Names the table, unless one is named already.
+    pub fn in_table(mut self, table: impl fmt::Display) -> Self {
+        self.details.table.get_or_insert_with(|| table.to_string());
+        self
+    }
+
     /// Adds advice to the end of the message.
     pub fn with_hint(mut self, hint: &str) -> Self {
         self.details.message = format!("{}; {hint}", self.details.message);
@@ -120,6 +194,16 @@ impl Error {
         self = self.with_hint(&remedy.to_string());
         self.details.remedy = Some(remedy);
         self
+    }
+
+    /// Whether it stands later in the text. Of two readers that fail, the one that got further
+    /// knows better why.
+    pub fn is_further_than(&self, other: &Self) -> bool {
+        match (self.line().zip(other.line()), self.column().zip(other.column())) {
+            (Some((line, other_line)), _) if line != other_line => line > other_line,
+            (Some(_), Some((column, other_column))) => column > other_column,
+            _ => false,
+        }
     }
 
     /// The way out, if one is known.
@@ -152,6 +236,11 @@ impl Error {
         self.details.column
     }
 
+    /// The table it is about, in a source that names its tables.
+    pub fn table(&self) -> Option<&str> {
+        self.details.table.as_deref()
+    }
+
     /// The field it is about.
     pub fn path(&self) -> Option<&Path> {
         self.details.path.as_ref()
@@ -171,10 +260,15 @@ impl fmt::Display for Error {
             (Some(_), None) => f.write_str(": ")?,
             (None, _) => {}
         }
+        if let Some(table) = self.table() {
+            write!(f, "table {}: ", printable(&shortened(table, 200)))?;
+        }
         if let Some(path) = self.path() {
             write!(f, "field {}: ", printable(&shortened(&path.to_string(), 400)))?;
         }
-        f.write_str(&printable(self.message()))
+        f.write_str(&printable(self.message()))?;
+        self.details.others.iter().try_for_each(|other| write!(f, "\n{other}"))?;
+        self.summary().map_or(Ok(()), |summary| write!(f, "\n{summary}"))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind};
 /// One move from a type to a type inside it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 pub enum Step<Name = String> {
     /// A struct's field: `.name`.
     Field(Name),
@@ -31,11 +32,13 @@ impl Step<&str> {
             Self::Value => Step::Value,
         }
     }
+}
 
-    /// What Spark calls a part of an array or a map.
+impl<Name: AsRef<str>> Step<Name> {
+    /// A field's name, or what Spark calls a part of an array or a map.
     pub fn word(&self) -> &str {
         match self {
-            Self::Field(name) => name,
+            Self::Field(name) => name.as_ref(),
             Self::Element => "element",
             Self::Key => "key",
             Self::Value => "value",
@@ -45,6 +48,7 @@ impl Step<&str> {
 
 /// The steps from the root of a schema to a place in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path(pub Vec<Step>);
 
 impl Path {

@@ -27,6 +27,10 @@ pub enum Remedy {
     Setting(String),
     /// Store the data in another way.
     RewriteFiles,
+    /// The schema is in a language that is not read, so give it in another.
+    Translate,
+    /// Only running the code gives the schema, so run it and save that.
+    SaveAsJson,
 }
 
 impl Remedy {
@@ -50,6 +54,8 @@ impl fmt::Display for Remedy {
             Self::ReaderOption(option) => write!(f, "set the reader option {option}"),
             Self::Setting(setting) => write!(f, "set {setting}"),
             Self::RewriteFiles => f.write_str("rewrite the files"),
+            Self::Translate => f.write_str("give it in another format"),
+            Self::SaveAsJson => f.write_str("save the struct's json(), and read that"),
         }
     }
 }

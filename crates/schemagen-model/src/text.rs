@@ -75,7 +75,7 @@ pub fn is_identifier(name: &str) -> bool {
 }
 
 /// A name as Spark and our paths write it: bare if it can be, else in backticks.
-pub(crate) fn backticked(name: &str) -> Cow<'_, str> {
+pub fn backticked(name: &str) -> Cow<'_, str> {
     if is_identifier(name) { name.into() } else { format!("`{}`", name.replace('`', "``")).into() }
 }
 

@@ -1,6 +1,7 @@
 //! `schemagen._native`: the library, in the types that Python has. The package in `python/`
 //! gives it the form that users call.
 
+mod catalog;
 mod model;
 mod pickle;
 mod scanner;
@@ -14,7 +15,7 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{model::Model, scanner::Scanner};
+    use crate::{catalog::Catalog, model::Model, scanner::Scanner};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

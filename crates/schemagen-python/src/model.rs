@@ -1,7 +1,6 @@
 //! A schema, and all that needs no data.
 
 use std::ffi::CStr;
-use std::path::PathBuf;
 
 use arrow_schema::ffi::FFI_ArrowSchema;
 use pyo3::prelude::*;
@@ -15,25 +14,13 @@ use crate::{OrRaise, pickle};
 const ARROW_CAPSULE: &CStr = c"arrow_schema";
 
 /// Losses of one cause: their text, whether they are only notes, and each one's kind, path, what and why.
-type LossGroup = (String, bool, Vec<(&'static str, String, String, String)>);
+pub type LossGroup = (String, bool, Vec<(&'static str, String, String, String)>);
 
 #[pyclass(frozen, module = "schemagen._native")]
 pub struct Model(pub Schema);
 
 #[pymethods]
 impl Model {
-    #[staticmethod]
-    fn from_path(py: Python, path: PathBuf, format: Option<&str>) -> PyResult<Self> {
-        let format = parse(format)?;
-        py.detach(|| Schema::from_path(path, format)).map(Self).or_raise()
-    }
-
-    #[staticmethod]
-    fn from_bytes(py: Python, content: &[u8], format: Option<&str>) -> PyResult<Self> {
-        let format = parse(format)?;
-        py.detach(|| Schema::from_reader(content, format)).map(Self).or_raise()
-    }
-
     #[staticmethod]
     #[allow(unsafe_code, reason = "Arrow's C interface hands over a bare pointer")]
     fn from_arrow(capsule: &Bound<PyCapsule>) -> PyResult<Self> {
@@ -61,6 +48,25 @@ impl Model {
 
     fn has_same_fields(&self, other: &Self) -> bool {
         self.0.fields == other.0.fields
+    }
+
+    /// The name, the description, the keys, the partitioning and the clustering, if there is a table.
+    #[allow(clippy::type_complexity, reason = "Python takes it as a tuple")]
+    fn table(
+        &self,
+    ) -> Option<(Option<String>, Option<String>, Vec<String>, Vec<String>, Vec<String>)> {
+        fn texts(items: &[impl ToString]) -> Vec<String> {
+            items.iter().map(ToString::to_string).collect()
+        }
+        let table = self.0.table.as_ref()?;
+        let name = table.name.as_ref().map(ToString::to_string);
+        Some((
+            name,
+            table.description.clone(),
+            texts(&table.constraints),
+            texts(&table.partitioning),
+            texts(&table.clustering),
+        ))
     }
 
     fn state(&self) -> String {
@@ -105,12 +111,6 @@ impl Model {
         let exported = FFI_ArrowSchema::try_from(&written.output).map_err(refused).or_raise()?;
         Ok((PyCapsule::new_with_value(py, exported, ARROW_CAPSULE)?, grouped(&written.losses)))
     }
-
-    /// The diff as JSON, and the text of each change.
-    fn diff(&self, new: &Self, engine: Option<&str>) -> PyResult<(String, Vec<String>)> {
-        let diff = schemagen::diff(&self.0, &new.0, parse(engine)?);
-        Ok((diff.to_json().to_string(), diff.changes.iter().map(ToString::to_string).collect()))
-    }
 }
 
 pub fn parse<T: std::str::FromStr<Err = Error>>(word: Option<&str>) -> PyResult<Option<T>> {
@@ -127,7 +127,7 @@ fn refused(error: arrow_schema::ArrowError) -> Error {
     Error::new(ErrorKind::Unsupported, error.to_string()).caused_by(error)
 }
 
-fn grouped(losses: &[Loss]) -> Vec<LossGroup> {
+pub fn grouped(losses: &[Loss]) -> Vec<LossGroup> {
     let plain = |loss: &&Loss| {
         (loss.kind.name(), loss.path.to_string(), loss.what_and_fix(), loss.why.clone())
     };

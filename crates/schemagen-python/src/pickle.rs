@@ -2,9 +2,9 @@
 //!
 //! It is JSON. Fields are in the type syntax of `--set`, which says all but their metadata; that
 //! is listed beside them, children first. A loss is its kind, path, what, why and remedy. `oddities`
-//! may be missing.
+//! may be missing. `table` is null, or a `Table` as serde has it, so a name in that type must stay.
 //!
-//! Version 1 has no remedies and no `twins_together`, and has `origin` in place of `engine`,
+//! Version 2 has no `table`. Version 1 also has no remedies and no `twins_together`, and has `origin` in place of `engine`,
 //! `rows` and `is_scanned`.
 
 use schemagen::{
@@ -13,7 +13,7 @@ use schemagen::{
 };
 use serde_json::{Value, json};
 
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const ROWS: [(&str, Rows); 4] = [
     ("planned", Rows::Planned),
     ("existing", Rows::Existing),
@@ -46,6 +46,7 @@ pub fn dump(schema: &Schema) -> String {
     let state = json!({
         "version": VERSION,
         "fields": dump_fields(&schema.fields),
+        "table": schema.table,
         "engine": schema.engine.map(Engine::name),
         "rows": ROWS.iter().find(|(_, rows)| *rows == schema.rows).map(|(name, _)| name),
         "losses": Vec::from_iter(schema.losses.iter().map(dump_loss)),
@@ -124,6 +125,7 @@ fn load_schema(state: &Value) -> Option<Schema> {
     if !state["engine"].is_null() {
         schema.engine = Some(engine(&state["engine"])?);
     }
+    schema.table = serde_json::from_value(state["table"].clone()).ok()?;
     schema.rows = ROWS.into_iter().find(|(name, _)| state["rows"] == *name)?.1;
     schema.losses = each(&state["losses"], load_loss)?;
     schema.engine_losses =

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator};
+use schemagen::job::Filter;
 use schemagen::scan::{Check, Infer, Input, Partition, Scan, Shape};
 
 use crate::OrRaise;
@@ -22,12 +23,15 @@ enum PythonInput<'py> {
 
 /// The settings of a scan.
 #[pyclass(frozen, module = "schemagen._native")]
-pub struct Scanner(Infer);
+pub struct Scanner {
+    infer: Infer,
+    filter: Filter,
+}
 
 #[pymethods]
 impl Scanner {
     #[new]
-    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None, matching=None, overrides=Vec::new()))]
+    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None, matching=None, overrides=Vec::new(), include=Vec::new(), exclude=Vec::new()))]
     #[allow(clippy::too_many_arguments, reason = "Python passes them by name")]
     fn new(
         options: Vec<(String, String)>,
@@ -41,6 +45,8 @@ impl Scanner {
         engine: Option<&str>,
         matching: Option<&str>,
         overrides: Vec<String>,
+        include: Vec<String>,
+        exclude: Vec<String>,
     ) -> PyResult<Self> {
         let mut scan = Scan { threads, ..Scan::default() };
         for (key, value) in &options {
@@ -48,7 +54,7 @@ impl Scanner {
         }
         let adjustments = adjustments(matching, &overrides)?;
         let (base, engine) = (base.map(|base| base.0.clone()), parse(engine)?);
-        Ok(Self(Infer {
+        let infer = Infer {
             scan,
             like_spark,
             keep_order,
@@ -58,7 +64,8 @@ impl Scanner {
             base,
             engine,
             adjustments,
-        }))
+        };
+        Ok(Self { infer, filter: Filter::new(&include, &exclude).or_raise()? })
     }
 
     /// The schema, and the table of statistics if it was asked for.
@@ -101,7 +108,7 @@ impl Scanner {
         }
         let partitions =
             partitions.into_iter().map(|(key, values)| Partition { key, values }).collect();
-        self.0.schema_of(&shape, partitions).map(Model).or_raise()
+        self.infer.schema_of(&shape, partitions).map(Model).or_raise()
     }
 }
 
@@ -112,12 +119,12 @@ impl Scanner {
         source: PythonInput,
         job: impl FnOnce(Infer, Vec<Input<'static>>) -> schemagen::Result<T> + Send,
     ) -> PyResult<T> {
-        let mut infer = self.0.clone();
+        let mut infer = self.infer.clone();
         match source {
             PythonInput::Files(files) => {
                 let inputs = files.into_iter().map(|(path, range)| match range {
                     Some((start, end)) => Input::lines_of(path, start..end),
-                    None => Input::path(path),
+                    None => Input::path(path).with_filter(self.filter.clone()),
                 });
                 let signal = Arc::new(OnceLock::new());
                 let heard = Arc::clone(&signal);

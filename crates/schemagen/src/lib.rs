@@ -17,13 +17,17 @@
 pub mod job;
 mod spark_schema;
 
-pub use schemagen_core::compare::{Change, ChangeKind, Diff, Merge, diff, merge};
+pub use schemagen_core::compare::{
+    Change, ChangeKind, Diff, Merge, TableDiff, TableStatus, diff, diff_tables, merge,
+};
 pub use schemagen_core::passes::{Adjustments, Match};
+pub use schemagen_core::syntax::Dialect;
 pub use schemagen_core::{
-    Collation, DataType, Decimal, Element, Engine, Error, ErrorKind, Field, Format, Interval,
-    IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations, Oddity, Path,
-    Remedy, Result, Rows, Schema, Spatial, Step, Text, Trail, TypeOverride, WriteOptions, Written,
-    limits,
+    Collation, Constraint, DataType, Decimal, Element, Engine, Entry, Error, ErrorKind, Field,
+    Format, Interval, IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations,
+    Oddity, OptionForm, Partitioning, Path, Remedy, Result, Rows, Rule, Schema, Spatial, Step,
+    Table, TableName, TableOption, Tables, Text, TimeUnit, Trail, TypeOverride, WriteOptions,
+    Written, limits,
 };
 #[cfg(feature = "arrow")]
 pub use schemagen_core::{from_arrow, to_arrow};

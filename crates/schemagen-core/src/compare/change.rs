@@ -5,9 +5,9 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use crate::text::{printable, shortened};
-use crate::{Engine, Path};
+use crate::{Engine, Loss, Path};
 
-/// What happened to a field.
+/// What happened to a field, or to a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ChangeKind {
@@ -27,6 +27,20 @@ pub enum ChangeKind {
     Metadata,
     /// The engine does not take it as the new schema has it.
     Refused,
+    /// The table has another name.
+    Renamed,
+    /// The table is partitioned in another way.
+    Partitioning,
+    /// The table is clustered by other columns.
+    Clustering,
+    /// A key or another rule is added or dropped.
+    Constraint,
+    /// One of the table's options is another.
+    Option,
+    /// Only the new source has the table.
+    TableAdded,
+    /// Only the old source has the table.
+    TableDropped,
 }
 
 impl ChangeKind {
@@ -41,6 +55,13 @@ impl ChangeKind {
             Self::Redescribed => "redescribed",
             Self::Metadata => "metadata",
             Self::Refused => "refused",
+            Self::Renamed => "renamed",
+            Self::Partitioning => "partitioning",
+            Self::Clustering => "clustering",
+            Self::Constraint => "constraint",
+            Self::Option => "option",
+            Self::TableAdded => "table-added",
+            Self::TableDropped => "table-dropped",
         }
     }
 }
@@ -49,7 +70,9 @@ impl ChangeKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// The field.
+    /// The table, if many were compared.
+    pub table: Option<String>,
+    /// The field, or the root for the table itself.
     pub path: Path,
     /// What happened to it.
     pub kind: ChangeKind,
@@ -63,7 +86,7 @@ pub struct Change {
 
 impl Change {
     pub(super) fn new(path: Path, kind: ChangeKind) -> Self {
-        Self { path, kind, old: None, new: None, breaks: None }
+        Self { table: None, path, kind, old: None, new: None, breaks: None }
     }
 
     pub(super) fn from(self, old: impl ToString) -> Self {
@@ -91,6 +114,9 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(table) = &self.table {
+            write!(f, "{}: ", printable(table))?;
+        }
         if !self.path.is_root() {
             write!(f, "{}: ", printable(&self.path.to_string()))?;
         }
@@ -102,17 +128,63 @@ impl fmt::Display for Change {
     }
 }
 
-/// All differences between two schemas.
+/// What became of one of many tables.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the statuses are their names")]
+#[non_exhaustive]
+pub enum TableStatus {
+    Added,
+    Dropped,
+    Changed,
+    Unchanged,
+}
+
+impl TableStatus {
+    /// Every status.
+    pub const ALL: &[Self] = &[Self::Added, Self::Dropped, Self::Changed, Self::Unchanged];
+
+    /// The word for this status in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Dropped => "dropped",
+            Self::Changed => "changed",
+            Self::Unchanged => "unchanged",
+        }
+    }
+}
+
+/// One of many tables that were compared.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableDiff {
+    /// What its changes call it.
+    pub name: String,
+    /// What became of it.
+    pub status: TableStatus,
+    /// Whether any of its changes is breaking.
+    pub is_breaking: bool,
+}
+
+/// All differences between two schemas, or between two sources of many.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whose rules say what is breaking.
+    /// Whose rules say what is breaking. Unless it was named, each of many tables has its own.
     pub engine: Engine,
     /// In the order of the old schema.
     pub changes: Vec<Change>,
+    /// Every table, if many were compared.
+    pub tables: Vec<TableDiff>,
+    /// What was passed over in the two sources.
+    pub notes: Vec<Loss>,
 }
 
 impl Diff {
+    pub(super) fn new(engine: Engine, changes: Vec<Change>) -> Self {
+        Self { engine, changes, tables: Vec::new(), notes: Vec::new() }
+    }
+
     /// Whether any change is.
     pub fn is_breaking(&self) -> bool {
         self.changes.iter().any(|change| change.breaks.is_some())
@@ -121,16 +193,25 @@ impl Diff {
     /// What `diff --json` prints.
     pub fn to_json(&self) -> Value {
         let describe = |change: &Change| {
-            json!({
+            let mut described = json!({
                 "path": change.path.to_string(),
                 "kind": change.kind.name(),
                 "old": change.old,
                 "new": change.new,
                 "breaking": change.breaks.is_some(),
                 "reason": change.breaks,
-            })
+            });
+            if let Some(table) = &change.table {
+                described["table"] = table.as_str().into();
+            }
+            described
         };
-        let changes: Vec<_> = self.changes.iter().map(describe).collect();
-        json!({"engine": self.engine.name(), "breaking": self.is_breaking(), "changes": changes})
+        let mut all = json!({"engine": self.engine.name(), "breaking": self.is_breaking()});
+        all["changes"] = self.changes.iter().map(describe).collect();
+        if !self.tables.is_empty() {
+            let describe = |table: &TableDiff| json!({"name": table.name, "status": table.status.name(), "breaking": table.is_breaking});
+            all["tables"] = self.tables.iter().map(describe).collect();
+        }
+        all
     }
 }

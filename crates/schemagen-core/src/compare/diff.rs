@@ -8,7 +8,8 @@ use super::{Change, ChangeKind, Diff};
 use crate::engines::{Alteration, EngineRules, Fitted, TypeInField};
 use crate::grammar::marker::SQL_TYPE;
 use crate::{
-    DataType, Element, Engine, Field, Loss, LossKind, Path, Schema, Step, Trail, group_fields,
+    DataType, Element, Engine, Field, Loss, LossKind, Partitioning, Path, Schema, Step, Trail,
+    group_fields,
 };
 
 /// Compares two schemas of any formats, by the rules of `engine` or else of the old one's own.
@@ -17,7 +18,20 @@ use crate::{
 pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
     let engine = old.engine_or_own(engine);
     let rules = engine.rules();
-    let (old_table, new_table) = (rules.as_table(old), rules.as_table(new));
+    let (mut old_table, mut new_table) = (rules.as_table(old), rules.as_table(new));
+    if [old, new]
+        .iter()
+        .filter_map(|schema| schema.engine)
+        .any(|own| own.rules().moves_partitions_last())
+    {
+        let partitions: Vec<_> = [old, new]
+            .iter()
+            .flat_map(|schema| &schema.table)
+            .flat_map(|table| &table.partitioning)
+            .collect();
+        move_last(&mut old_table.schema.fields, &partitions);
+        move_last(&mut new_table.schema.fields, &partitions);
+    }
     let mut differ = Differ {
         rules,
         crosses_formats: old.engine != new.engine,
@@ -28,7 +42,18 @@ pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
     let mut changes = differ.changes;
     add_rounded_times(&mut changes, old, new, &old_table.schema);
     add_refusals(&mut changes, &old_table, &new_table);
-    Diff { engine, changes }
+    // A list of columns says nothing of a table's clauses, and so changes none.
+    if let (Some(old), Some(new)) = (&old.table, &new.table) {
+        changes.extend(super::clauses::changes(old, new, rules));
+    }
+    Diff::new(engine, changes)
+}
+
+/// Where a partition column stands is no change, if the engine moves it.
+fn move_last(fields: &mut [Field], partitions: &[&Partitioning]) {
+    let is_by = |level: &Partitioning, name: &str| matches!(level, Partitioning::Column(column) if column.only_name() == Some(name));
+    fields
+        .sort_by_cached_key(|field| partitions.iter().position(|level| is_by(level, &field.name)));
 }
 
 /// The engine's form of the old schema hides that the new one keeps fewer digits of a second.

@@ -64,6 +64,14 @@ fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
         if !merged.rows.exist() && schema.rows.exist() {
             merged.rows = Rows::Existing;
         }
+        if let Some(table) = schema
+            .table
+            .filter(|table| !merged.table.as_ref().is_some_and(|kept| kept.has_clauses_of(table)))
+        {
+            merged
+                .losses
+                .extend(table.losses_if_dropped("a merged table has the clauses of the first"));
+        }
         merged.losses.extend(schema.losses);
         merged.engine_losses.extend(schema.engine_losses);
         if let Some(observed) = schema.observed {

@@ -5,7 +5,7 @@ use super::{
     Reading,
 };
 use crate::values::Literal;
-use crate::{DataType, Field, Oddity, Path, Schema};
+use crate::{DataType, Field, Oddity, Path, Schema, TableOption};
 
 /// All that one system accepts. The defaults are those of a system with no quirk.
 pub trait EngineRules: Sync {
@@ -194,6 +194,11 @@ pub trait EngineRules: Sync {
 
     // Changes
 
+    /// Whether a table may list its partition columns after all others, wherever they were declared.
+    fn moves_partitions_last(&self) -> bool {
+        false
+    }
+
     /// Why a table with data cannot take a change, though no value is lost and old JSON reads.
     fn obstacle(&self, _change: Alteration) -> Option<&'static str> {
         None
@@ -219,6 +224,10 @@ pub enum Alteration<'a> {
     Insert,
     /// A field moves among its siblings.
     Move,
+    /// The table is partitioned in another way.
+    Partitioning,
+    /// An option of the table is set, changed or unset.
+    Option(&'a TableOption),
     /// A type becomes one that holds all its values.
     Retype {
         /// What it was.

@@ -1,6 +1,6 @@
 //! A C# class that holds a Microsoft.Spark `StructType`.
 
-use super::registry::{Descriptor, Render, Writer};
+use super::registry::{Descriptor, Member, Package, Packager, Render, Writer};
 use crate::engines::spark::fit_for_json;
 use crate::grammar::source_code::{bad_name, render};
 use crate::grammar::struct_type::{stored_metadata, to_microseconds};
@@ -21,7 +21,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     holds_data: false,
     reader: None,
     writer: Some(Writer {
-        declared_name: Some(class_name),
+        declared_name: Some(|_, options| Some(class_name(options))),
+        package: Some(Packager { stem: stem_in_package, write: write_package }),
         ..Writer::new(&["cs"], Render::Text(write))
     }),
 };
@@ -41,6 +42,33 @@ struct Class<'a> {
     margin: &'a str,
     has_metadata: bool,
     schema: String,
+}
+
+#[derive(Template)]
+#[template(path = "tables.cs.txt")]
+struct Index<'a> {
+    namespace: Option<&'a str>,
+    margin: &'a str,
+    /// Each table's name as a literal, and its class.
+    tables: Vec<(String, String)>,
+}
+
+/// The index is in `Tables.cs`, and some file systems ignore case.
+fn stem_in_package(stem: &str) -> String {
+    let plain = stem.replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_");
+    if plain.eq_ignore_ascii_case("Tables") { plain + "_" } else { plain }
+}
+
+fn write_package(members: &[Member]) -> Result<Package> {
+    let namespace = members.first().and_then(|first| first.options.namespace.as_deref());
+    let tables = members.iter().map(|member| (quoted(&member.name), class_name(&member.options)));
+    let index = Index { namespace, margin: margin_in(namespace), tables: tables.collect() };
+    let modules = members.iter().map(|member| write(member.schema, &member.options)).collect();
+    Ok(Package { modules, shared: vec![("Tables.cs".into(), render(&index)?)] })
+}
+
+fn margin_in(namespace: Option<&str>) -> &'static str {
+    if namespace.is_some() { "    " } else { "" }
 }
 
 /// A static class with a `Schema` property.
@@ -78,7 +106,7 @@ fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
     if let Some(namespace) = namespace.filter(|namespace| !namespace.split('.').all(is_name)) {
         return Err(bad_name(namespace, "a C# namespace"));
     }
-    let margin = if namespace.is_some() { "    " } else { "" };
+    let margin = margin_in(namespace);
     let schema =
         struct_type(&fitted.fields).layout(margin.len() + 47, margin.len() + 4, LINE_WIDTH);
     Ok(Written {

@@ -21,13 +21,15 @@ mod spark;
 #[cfg(feature = "text")]
 mod spark_ddl;
 #[cfg(feature = "text")]
+mod spark_sql;
+#[cfg(feature = "text")]
 mod tree;
 
 mod registry;
 
-pub use registry::WriteOptions;
+pub use registry::{Member, Package, WriteOptions, is_generated, place_in_package};
 #[cfg(feature = "files")]
-pub use registry::{SchemaFile, refuse_as_data, schema_files};
+pub use registry::{refuse_as_data, schema_files};
 
 use self::registry::Descriptor;
 
@@ -60,8 +62,10 @@ formats! {
     #[cfg(feature = "text")] BigQueryDdl => bigquery_ddl,
     /// `StructType.json()`.
     Spark => spark,
-    /// `StructType.toDDL`. `struct<…>` and Spark's `CREATE TABLE` are read too.
+    /// `StructType.toDDL`. `struct<…>`, Spark's scripts, `DESCRIBE` and `dtypes` are read too.
     #[cfg(feature = "text")] SparkDdl => spark_ddl,
+    /// Spark's `CREATE TABLE`. It is read as [`SparkDdl`](Self::SparkDdl).
+    #[cfg(feature = "text")] SparkSql => spark_sql,
     /// What `printSchema()` prints.
     #[cfg(feature = "text")] Tree => tree,
     /// An IPC stream with no batches. A file or a bare message is read too.
@@ -72,7 +76,7 @@ formats! {
     #[cfg(feature = "parquet")] Parquet => parquet,
     /// serde structs.
     #[cfg(feature = "codegen")] Rust => rust,
-    /// A Python module.
+    /// A Python module. Reading one needs the feature `pyspark`.
     #[cfg(feature = "codegen")] PySpark => pyspark,
     /// A class for Microsoft.Spark.
     #[cfg(feature = "codegen")] CSharp => csharp,

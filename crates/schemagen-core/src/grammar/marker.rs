@@ -1,6 +1,6 @@
 //! A type that a format lacks travels in the field's metadata, under its BigQuery name.
 
-use super::sql::BigQueryType;
+use super::bigquery_type::BigQueryType;
 use crate::{DataType, Field, Length, Text};
 
 /// The metadata key for a BigQuery type that the field's own type does not give back.

@@ -2,12 +2,14 @@
 
 #[cfg(feature = "arrow")]
 pub mod arrow;
+pub mod bigquery_type;
 pub mod document;
 pub mod json_out;
 pub mod marker;
 mod seek;
 #[cfg(feature = "codegen")]
 pub mod source_code;
+#[cfg(feature = "text")]
 pub mod sql;
 pub mod struct_type;
 #[cfg(feature = "yaml")]

@@ -30,6 +30,18 @@ pub fn type_name(data_type: &DataType) -> String {
     }
 }
 
+/// The name in DDL of the type that a class such as `LongType` is for.
+#[cfg(feature = "text")]
+pub fn name_of_class(class: &str) -> Option<&'static str> {
+    const NAMES: &str = "null boolean byte short integer long float double decimal string char varchar \
+        binary date time timestamp variant geometry geography array map struct";
+    match class.strip_suffix("Type")? {
+        "TimestampNTZ" => Some("timestamp_ntz"),
+        "CalendarInterval" => Some("interval"),
+        word => NAMES.split(' ').find(|name| name.eq_ignore_ascii_case(word)),
+    }
+}
+
 /// Only Spark's JVM side knows nanosecond timestamps.
 #[cfg(feature = "codegen")]
 pub fn to_microseconds(schema: &mut crate::Schema, losses: &mut Vec<crate::Loss>, target: &str) {

@@ -1,11 +1,18 @@
 //! The fields of a table, and the facts about them that a writer needs.
 
+mod clauses;
 mod oddity;
 mod rows;
+mod table;
+mod table_name;
 mod walk;
 
+pub(crate) use clauses::listed;
+pub use clauses::{Constraint, OptionForm, Partitioning, Rule, TableOption, TimeUnit};
 pub use oddity::Oddity;
 pub use rows::{Observations, Rows};
+pub use table::Table;
+pub use table_name::TableName;
 
 use crate::{DataType, Engine, Field, Loss};
 
@@ -18,6 +25,8 @@ use crate::{DataType, Engine, Field, Loss};
 pub struct Schema {
     /// The columns, in order.
     pub fields: Vec<Field>,
+    /// What stands beside the columns, if they came from the definition of a whole table.
+    pub table: Option<Table>,
     /// The engine whose table this is. Its rules apply unless the user names another.
     pub engine: Option<Engine>,
     /// Whether the rows exist already.
@@ -54,7 +63,7 @@ impl Schema {
     /// The same facts about other fields, with nothing lost yet.
     pub fn with_fields(&self, fields: Vec<Field>) -> Self {
         let (engine, rows, observed) = (self.engine, self.rows, self.observed.clone());
-        Self { fields, engine, rows, observed, ..Self::default() }
+        Self { fields, table: self.table.clone(), engine, rows, observed, ..Self::default() }
     }
 
     /// The engine that was named, or else the schema's own, or else the default one.
@@ -62,10 +71,18 @@ impl Schema {
         named.or(self.engine).unwrap_or_default()
     }
 
-    /// All that a writer for `engine` has to pass on.
+    /// All that a writer of columns for `engine` has to pass on. A writer of whole tables starts
+    /// from [`columns_alone`](Self::columns_alone).
     pub fn losses_for(&self, engine: Engine) -> Vec<Loss> {
         let its_own = self.engine_losses.iter().filter(|(meant, _)| *meant == engine);
-        self.losses.iter().chain(its_own.map(|(_, loss)| loss)).cloned().collect()
+        let earlier = self.losses.iter().chain(its_own.map(|(_, loss)| loss)).cloned();
+        let why = "a list of columns has no place for it";
+        earlier.chain(self.table.iter().flat_map(|table| table.losses_if_dropped(why))).collect()
+    }
+
+    /// The same schema without its [`table`](Self::table).
+    pub fn columns_alone(&self) -> Self {
+        Self { table: None, ..self.clone() }
     }
 
     /// Whether a list that is never null only means that the schema's engine stores a null or

@@ -4,12 +4,14 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::without_compression;
+use super::{Filter, without_compression};
 
 /// A file, a folder, a glob or a stream to read.
 pub struct Input<'a> {
     pub(super) name: String,
     pub(super) origin: Origin<'a>,
+    pub(super) filter: Filter,
+    table: Option<String>,
 }
 
 pub(super) enum Origin<'a> {
@@ -22,24 +24,43 @@ pub(super) enum Origin<'a> {
 }
 
 impl<'a> Input<'a> {
+    fn new(name: String, origin: Origin<'a>) -> Self {
+        Self { name, origin, filter: Filter::default(), table: None }
+    }
+
     /// A file, a folder or a glob. gzip, zstd and bzip2 are found by content.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), origin: Origin::Path(path) }
+        Self::new(path.display().to_string(), Origin::Path(path))
     }
 
     /// A path as a command line gives it, where `-` is standard input.
     pub fn argument(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         if path.as_os_str() == "-" {
-            return Self { name: "<stdin>".to_owned(), origin: Origin::StandardInput };
+            return Self::new("<stdin>".to_owned(), Origin::StandardInput);
         }
         Self::path(path)
     }
 
     /// Any stream, with the name that messages give it.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), origin: Origin::Stream(Box::new(reader)) }
+        Self::new(name.into(), Origin::Stream(Box::new(reader)))
+    }
+
+    /// The same input, of whose folders and globs only some files are meant.
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The same input, of whose tables only this one is meant, if one is named.
+    pub fn with_table(self, table: Option<&str>) -> Self {
+        Self { table: table.map(str::to_owned), ..self }
+    }
+
+    /// The table that is meant, if one is named.
+    pub fn table(&self) -> Option<&str> {
+        self.table.as_deref()
     }
 
     /// What messages call it.
@@ -65,7 +86,7 @@ impl<'a> Input<'a> {
     /// malformed record.
     pub fn lines_of(path: impl Into<PathBuf>, range: Range<u64>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), origin: Origin::Lines(path, range) }
+        Self::new(path.display().to_string(), Origin::Lines(path, range))
     }
 }
 
@@ -75,18 +96,26 @@ pub struct Source<'a> {
     pub(super) origin: Origin<'a>,
     pub(super) relative: PathBuf,
     pub(super) is_regular_file: bool,
+    /// If a search found it, how many folders lie between it and the path that was given or matched.
+    pub(super) depth: Option<usize>,
 }
 
 impl<'a> Source<'a> {
     /// An input taken as one file or stream, whatever its name looks like.
     pub fn single(input: Input<'a>) -> Self {
-        let Input { name, origin } = input;
+        let Input { name, origin, .. } = input;
         let path = match &origin {
             Origin::Path(path) | Origin::Lines(path, _) => Some(path.as_path()),
             Origin::StandardInput | Origin::Stream(_) => None,
         };
         let relative = path.and_then(Path::file_name).unwrap_or_default().into();
-        Self { name, relative, is_regular_file: path.is_some_and(Path::is_file), origin }
+        Self {
+            name,
+            relative,
+            is_regular_file: path.is_some_and(Path::is_file),
+            depth: None,
+            origin,
+        }
     }
 
     /// What messages call it.
@@ -94,7 +123,18 @@ impl<'a> Source<'a> {
         &self.name
     }
 
-    /// Its path below the folder that was named, or else its bare name. A stream's is empty.
+    /// Whether a folder or a glob gave it, and it was not named itself.
+    pub fn is_found(&self) -> bool {
+        self.depth.is_some()
+    }
+
+    /// How many folders lie between it and the path that was given, or that a glob matched.
+    pub fn depth(&self) -> usize {
+        self.depth.unwrap_or(0)
+    }
+
+    /// Its path below the folder that was named or that a glob starts in, or else its bare name.
+    /// A stream's is empty.
     pub fn relative(&self) -> &Path {
         &self.relative
     }
@@ -125,7 +165,13 @@ impl<'a> Source<'a> {
             _ => return None,
         };
         let (name, relative) = (self.name.clone(), self.relative.clone());
-        Some(Source { name, origin, relative, is_regular_file: self.is_regular_file })
+        Some(Source {
+            name,
+            origin,
+            relative,
+            is_regular_file: self.is_regular_file,
+            depth: self.depth,
+        })
     }
 
     /// If this is some lines of a file, the bytes in which they start.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::input::Origin;
 use super::output::{FileId, resolved};
-use super::{Input, Source};
+use super::{Filter, Input, Source};
 use crate::text::counted;
 use crate::{Error, ErrorKind, Loss, LossKind, Result};
 
@@ -19,7 +19,7 @@ pub struct Selection {
     /// Whether a folder that a glob matches is entered even if it is hidden.
     pub enters_any_match: bool,
     /// Whether a file that is not hidden is meant.
-    pub takes_file: fn(&Path) -> bool,
+    pub takes_file: Box<dyn Fn(&Path) -> bool + Send + Sync>,
     /// A folder not to enter, since it holds the outputs.
     pub output_folder: Option<PathBuf>,
 }
@@ -28,8 +28,16 @@ pub struct Selection {
 pub struct Listing<'a> {
     /// In the order of the inputs, and within each in order of name.
     pub sources: Vec<Source<'a>>,
+    /// What messages call the first input.
+    pub first_input: String,
+    /// Which files those are, also once they have been taken to be read.
+    places: Vec<PathBuf>,
     selection: Selection,
+    /// That of the input that is being listed, and the folder that its paths are relative to.
+    filter: Filter,
+    top: PathBuf,
     skipped: Vec<PathBuf>,
+    filtered: Vec<PathBuf>,
     /// Files that would be sources, if they were not in the output folder.
     among_outputs: Vec<PathBuf>,
     /// The folders and the patterns that were searched, with links resolved.
@@ -42,20 +50,35 @@ impl<'a> Listing<'a> {
     pub fn new(inputs: impl IntoIterator<Item = Input<'a>>, selection: Selection) -> Result<Self> {
         let mut listing = Self {
             sources: Vec::new(),
+            first_input: String::new(),
+            places: Vec::new(),
             selection,
+            filter: Filter::default(),
+            top: PathBuf::new(),
             skipped: Vec::new(),
+            filtered: Vec::new(),
             among_outputs: Vec::new(),
             folders: HashSet::new(),
             patterns: Vec::new(),
         };
         for input in inputs {
             let (name, before) = (input.name.clone(), listing.sources.len());
+            if before == 0 {
+                listing.first_input.clone_from(&name);
+            }
             listing.add(input).map_err(|error| error.in_file(&name))?;
             if listing.sources.len() == before {
-                let message = format!("no {} file is here", listing.selection.noun);
+                let left_out = if listing.filtered.is_empty() {
+                    ""
+                } else {
+                    ", but for those that are left out"
+                };
+                let message = format!("no {} file is here{left_out}", listing.selection.noun);
                 return Err(Error::new(ErrorKind::Io, message).in_file(name));
             }
         }
+        listing.places =
+            listing.sources.iter().filter_map(Source::place).map(Path::to_owned).collect();
         Ok(listing)
     }
 
@@ -64,9 +87,19 @@ impl<'a> Listing<'a> {
         !self.folders.is_empty() || !self.patterns.is_empty()
     }
 
-    /// A note of what was passed over, if anything was.
-    pub fn note(&self) -> Option<Loss> {
-        skipped_note(&self.skipped, &format!("hidden, or not {} files", self.selection.noun))
+    /// Notes of what was passed over.
+    pub fn notes(&self) -> Vec<Loss> {
+        let unwanted =
+            skipped_note(&self.skipped, &format!("hidden, or not {} files", self.selection.noun));
+        unwanted
+            .into_iter()
+            .chain(skipped_note(&self.filtered, "left out by --include or --exclude"))
+            .collect()
+    }
+
+    /// How many files and folders were passed over.
+    pub fn skipped_count(&self) -> usize {
+        self.skipped.len() + self.filtered.len()
     }
 
     /// A note of the files in the output folder that are not among `outputs`, and were not read.
@@ -109,20 +142,27 @@ impl<'a> Listing<'a> {
 
     /// A name such as `_b.json` is no input for one engine, but its rows are the user's all the same.
     fn is_skipped_data(&self, output: &Path) -> bool {
-        if self.skipped.is_empty() || !output.is_file() {
-            return false;
-        }
-        let output = resolved(output);
-        self.skipped.iter().any(|skipped| output.starts_with(resolved(skipped)))
+        let is_skipped = || {
+            let output = resolved(output);
+            self.skipped
+                .iter()
+                .chain(&self.filtered)
+                .any(|skipped| output.starts_with(resolved(skipped)))
+        };
+        self.skipped_count() > 0
+            && output.is_file()
             && Source::single(Input::path(output)).holds_json_data()
+            && is_skipped()
     }
 
     fn file_ids(&self) -> HashSet<FileId> {
-        self.sources.iter().filter_map(Source::file_id).collect()
+        self.places.iter().filter_map(|place| FileId::of(place)).collect()
     }
 
     fn add(&mut self, input: Input<'a>) -> Result<()> {
         if let Origin::Path(path) = &input.origin {
+            self.filter = input.filter.clone();
+            self.top = if path.exists() { path } else { literal_start(path) }.to_owned();
             match path.metadata() {
                 Ok(found) if found.is_dir() => return self.add_folder(path),
                 Ok(_) => {}
@@ -173,7 +213,7 @@ impl<'a> Listing<'a> {
                 }
             };
             let (file_type, is_link) = (entry.file_type(), entry.path_is_symlink());
-            let is_folder = file_type.is_dir();
+            let (is_folder, depth) = (file_type.is_dir(), entry.depth());
             let path = entry.into_path();
             if self.is_hidden(&path) {
                 if is_folder {
@@ -181,8 +221,10 @@ impl<'a> Listing<'a> {
                 }
                 self.skip(path);
             } else if !is_folder {
-                let relative = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-                self.add_file(path, relative, file_type.is_file());
+                self.add_file(path, depth - 1, file_type.is_file());
+            } else if self.filter.excludes(&path, self.relative(&path)) {
+                entries.skip_current_dir();
+                self.filtered.push(path);
             } else if self.is_output_folder(&path) {
                 entries.skip_current_dir();
                 let files = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
@@ -198,7 +240,8 @@ impl<'a> Listing<'a> {
     /// A broken link is an error only if it is one of the files that are meant.
     fn pass_unreadable(&mut self, error: walkdir::Error, folder: &Path) -> Result<()> {
         let path = error.path().unwrap_or(folder).to_owned();
-        let is_unwanted_link = path.is_symlink() && !(self.selection.takes_file)(&path);
+        let is_unwanted_link = path.is_symlink() && !(self.selection.takes_file)(&path)
+            || self.filter.excludes(&path, self.relative(&path));
         if path != folder && (self.is_hidden(&path) || is_unwanted_link) {
             self.skip(path);
             return Ok(());
@@ -221,24 +264,35 @@ impl<'a> Listing<'a> {
             }
             Err(_) => false,
         };
-        let name = path.file_name().unwrap_or_default().into();
-        self.add_file(path, name, is_regular_file);
+        self.add_file(path, 0, is_regular_file);
         Ok(())
     }
 
-    fn add_file(&mut self, path: PathBuf, relative: PathBuf, is_regular_file: bool) {
+    fn add_file(&mut self, path: PathBuf, depth: usize, is_regular_file: bool) {
+        let relative = self.relative(&path).to_owned();
+        let is_wanted =
+            (self.selection.takes_file)(&path) || self.filter.insists_on(&path, &relative);
         // To open a pipe or a device could block for good.
-        if is_regular_file && (self.selection.takes_file)(&path) {
-            let name = path.display().to_string();
+        if !is_regular_file || !is_wanted {
+            self.skip(path);
+        } else if self.filter.takes(&path, &relative) {
+            let (name, origin) = (path.display().to_string(), Origin::Path(path));
             self.sources.push(Source {
                 name,
-                origin: Origin::Path(path),
+                origin,
                 relative,
                 is_regular_file,
+                depth: Some(depth),
             });
         } else {
-            self.skip(path);
+            self.filtered.push(path);
         }
+    }
+
+    fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        // A glob's matches lack the `./` that it starts with.
+        let top = self.top.strip_prefix(".").unwrap_or(&self.top);
+        path.strip_prefix(&self.top).or_else(|_| path.strip_prefix(top)).unwrap_or(path)
     }
 
     /// Empty files and Hadoop's checksums hold nothing that could be missed.
@@ -264,6 +318,11 @@ impl<'a> Listing<'a> {
         }
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let file = resolved(file);
+        if let Ok(relative) = file.strip_prefix(resolved(&self.top.join(".")))
+            && !self.filter.takes(&self.top.join(relative), relative)
+        {
+            return false;
+        }
         for path in file.ancestors() {
             if self.folders.contains(path) {
                 return true;
@@ -280,7 +339,7 @@ impl<'a> Listing<'a> {
 }
 
 fn skipped_note(paths: &[PathBuf], why: &str) -> Option<Loss> {
-    const SHOWN: usize = 5;
+    const SHOWN: usize = 20;
     if paths.is_empty() {
         return None;
     }
@@ -320,11 +379,11 @@ fn resolved_pattern(pattern: &Path) -> Result<glob::Pattern, glob::PatternError>
 }
 
 impl Source<'_> {
-    /// Which regular file this is read from, if any.
-    pub fn file_id(&self) -> Option<FileId> {
+    /// Where it is read from, unless it is a stream of the program's own.
+    pub fn place(&self) -> Option<&Path> {
         match &self.origin {
-            Origin::Path(path) | Origin::Lines(path, _) => FileId::of(path),
-            Origin::StandardInput => FileId::of(Path::new("/dev/stdin")),
+            Origin::Path(path) | Origin::Lines(path, _) => Some(path),
+            Origin::StandardInput => Some(Path::new("/dev/stdin")),
             Origin::Stream(_) => None,
         }
     }

@@ -5,13 +5,17 @@
 //! and so also knows whether an output would be among them. An [`Opened`] source gives its bytes.
 
 mod compression;
+mod filter;
 mod input;
 mod listing;
 mod open;
 mod output;
+mod output_folder;
 
 pub use compression::{is_named_compressed, without_compression};
+pub use filter::Filter;
 pub use input::{Input, Source, stem};
 pub use listing::{Listing, Selection};
 pub use open::{Blob, Opened};
 pub use output::{Destination, FileId};
+pub use output_folder::OutputFolder;

@@ -47,8 +47,8 @@ impl Destination {
     }
 
     /// Writes each file that would change, so that nothing built from the others goes stale.
-    /// If one of them may not be replaced, none is.
-    pub fn write_all<'a>(results: impl IntoIterator<Item = (&'a Self, &'a [u8])>) -> Result<()> {
+    /// If one of them may not be replaced, none is. Returns how many were written.
+    pub fn write_all<'a>(results: impl IntoIterator<Item = (&'a Self, &'a [u8])>) -> Result<usize> {
         let mut changed = Vec::new();
         for (destination, content) in results {
             if let Some(path) = destination.path()
@@ -58,10 +58,10 @@ impl Destination {
                 changed.push((path, content));
             }
         }
-        for (path, content) in changed {
+        for (path, content) in &changed {
             write(path, content).map_err(|error| Error::from(error).in_file(path.display()))?;
         }
-        Ok(())
+        Ok(changed.len())
     }
 }
 

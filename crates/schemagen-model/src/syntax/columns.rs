@@ -6,14 +6,40 @@ use crate::{Field, Result, Trail};
 /// The metadata key under which Spark keeps a column's default.
 pub const SPARK_DEFAULT: &str = "CURRENT_DEFAULT";
 
-impl Parser<'_> {
-    /// A column, or a member of a struct.
+const NOT_IN_BARE_NAME: [char; 9] = [',', '<', '>', '(', '`', '\'', '"', '\n', '\r'];
+
+impl<'a> Parser<'a> {
+    /// A column.
     pub fn column(&mut self, parent: &Trail) -> Result<Field> {
         let name = self.name(parent)?;
-        let trail = &parent.field(&name);
-        self.count_field(trail)?;
         self.eat(":");
-        let mut field = Field::new(&name, self.data_type(trail)?);
+        self.column_named(&name, parent)
+    }
+
+    /// A member of a struct. Hive and `dtypes` do not quote its name, whatever that holds.
+    pub fn member(&mut self, parent: &Trail) -> Result<Field> {
+        let is_comment = |text: &&str| text.contains("--") || text.contains("/*");
+        let mut ahead = self.clone();
+        match ahead.text_before_colon(&NOT_IN_BARE_NAME).filter(|text| !is_comment(text)) {
+            Some(name) => {
+                *self = ahead;
+                self.column_named(name, parent)
+            }
+            None => self.column(parent),
+        }
+    }
+
+    /// The type of a column, and what may follow it.
+    pub fn column_named(&mut self, name: &str, parent: &Trail) -> Result<Field> {
+        let trail = &parent.field(name);
+        self.count_field(trail)?;
+        let mut field = Field::new(name, self.data_type(trail)?);
+        self.column_clauses(&mut field, trail)?;
+        Ok(field)
+    }
+
+    /// Any `NOT NULL`, `COMMENT` and `DEFAULT` that come next.
+    pub fn column_clauses(&mut self, field: &mut Field, trail: &Trail) -> Result<()> {
         loop {
             if self.eat("NOT NULL") {
                 field.nullable = false;
@@ -22,7 +48,7 @@ impl Parser<'_> {
             } else if self.eat("DEFAULT") {
                 field.metadata.insert(SPARK_DEFAULT.into(), self.expression(trail)?.into());
             } else {
-                return Ok(field);
+                return Ok(());
             }
         }
     }
@@ -44,12 +70,20 @@ impl Parser<'_> {
     }
 
     /// The source text of an expression, up to whatever may follow one in a column.
-    pub fn expression(&mut self, trail: &Trail) -> Result<&str> {
+    pub fn expression(&mut self, trail: &Trail) -> Result<&'a str> {
         const ENDS: [&str; 8] =
             [",", ")", ";", ">", "NOT NULL", "OPTIONS", "COMMENT", "PRIMARY KEY"];
+        // An expression may start with one of these, as a name.
+        const LATER_ENDS: [&str; 8] =
+            ["GENERATED", "CONSTRAINT", "REFERENCES", "UNIQUE", "CHECK", "MASK", "FIRST", "AFTER"];
         let start = self.offset();
+        let is_over = |parser: &Self| {
+            parser.at_end()
+                || parser.sees_any(&ENDS)
+                || parser.offset() > start && parser.sees_any(&LATER_ENDS)
+        };
         let mut type_depth = 0;
-        while type_depth > 0 || !(self.at_end() || ENDS.iter().any(|end| self.sees(end))) {
+        while type_depth > 0 || !is_over(self) {
             if self.eat("ARRAY <") || self.eat("STRUCT <") || self.eat("RANGE <") {
                 type_depth += 1;
             } else if self.eat(">") {

@@ -3,21 +3,25 @@
 //! The parser is our own because a general SQL parser takes no `NOT NULL` or `COMMENT` inside a
 //! struct, and because the derive macro needs the type syntax without a long build.
 
+mod blanks;
 mod columns;
 mod print;
+mod strings;
 mod tokens;
 mod types;
 
 use std::str::FromStr;
 
+pub use blanks::{Tags, template_length};
 pub use columns::{SPARK_DEFAULT, is_one_expression};
-pub use print::SparkColumns;
+pub use print::{Quoted, SparkColumns};
 pub use tokens::Parser;
 
 use crate::{DataType, Error, Result, Trail};
 
 /// A flavour of SQL.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "messages", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Dialect {
     /// Spark's and Hive's.

@@ -132,7 +132,8 @@ fn columns(f: &mut Formatter, fields: &[Field], after_name: &str, between: &str)
     Ok(())
 }
 
-struct Quoted<'a>(&'a str);
+/// A string literal of Spark's.
+pub struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {

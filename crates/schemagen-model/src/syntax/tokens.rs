@@ -1,8 +1,9 @@
-//! Words, numbers, names and string literals.
+//! Words, numbers and names.
 
 use std::str::FromStr;
 
 use super::Dialect;
+use super::blanks::{Tags, past_blanks, template_length};
 use crate::limits::{MAX_FIELDS, too_many_fields};
 use crate::text::{line_and_column, shortened, split_backticked};
 use crate::{Error, Result, Trail};
@@ -12,17 +13,19 @@ use crate::{Error, Result, Trail};
 pub struct Parser<'a> {
     text: &'a str,
     /// What is left to read. It never starts with a space or a comment.
-    rest: &'a str,
+    pub(super) rest: &'a str,
     pub(super) dialect: Dialect,
     /// Where the last token ended.
     token_end: usize,
     fields: usize,
+    tags: Tags,
 }
 
 impl<'a> Parser<'a> {
     /// A parser at the first token.
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        let mut parser = Self { text, rest: text, dialect, token_end: 0, fields: 0 };
+        let mut parser =
+            Self { text, rest: text, dialect, token_end: 0, fields: 0, tags: Tags::default() };
         parser.advance(0);
         parser
     }
@@ -48,24 +51,38 @@ impl<'a> Parser<'a> {
         self.text.get(start..self.token_end).unwrap_or_default()
     }
 
-    /// Passes `bytes` bytes, then any spaces and comments.
-    fn advance(&mut self, bytes: usize) {
-        self.token_end = self.offset() + bytes;
-        self.rest = &self.rest[bytes..];
-        loop {
-            self.rest = self.rest.trim_start();
-            let is_line_comment = self.rest.starts_with("--")
-                || self.dialect == Dialect::BigQuery && self.rest.starts_with('#');
-            self.rest = if is_line_comment {
-                self.rest.split_once(['\n', '\r']).map_or("", |(_, rest)| rest)
-            } else if let Some((_, rest)) =
-                self.rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/"))
-            {
-                rest
-            } else {
-                return;
-            };
-        }
+    /// The same place, from which on another dialect is read.
+    pub fn in_dialect(&self, dialect: Dialect) -> Self {
+        Self { dialect, ..self.clone() }
+    }
+
+    /// The text from the next token on.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// The blanks and comments before the next token.
+    pub fn gap(&self) -> &'a str {
+        self.text.get(self.token_end..self.offset()).unwrap_or_default()
+    }
+
+    /// The template tags that it has passed.
+    pub fn tags(&self) -> Tags {
+        self.tags
+    }
+
+    /// Passes `bytes` bytes of the [`rest`](Self::rest), then any blanks and comments.
+    pub fn advance(&mut self, bytes: usize) {
+        let rest = self.rest.get(bytes..).unwrap_or_default();
+        self.token_end = self.text.len() - rest.len();
+        self.rest = past_blanks(rest, self.dialect, &mut self.tags);
+    }
+
+    /// Passes a template's placeholder, such as `{{ x }}`, `${x}` or `%(x)s`, if one comes next.
+    pub fn placeholder(&mut self) -> Option<&'a str> {
+        let placeholder = &self.rest[..template_length(self.rest)?];
+        self.advance(placeholder.len());
+        Some(placeholder)
     }
 
     /// Whether no token is left.
@@ -88,6 +105,10 @@ impl<'a> Parser<'a> {
 
     /// Passes the keywords or the punctuation in `expected`, all of them or none.
     pub fn eat(&mut self, expected: &str) -> bool {
+        let first_byte = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_uppercase());
+        if first_byte(self.rest) != first_byte(expected) {
+            return false;
+        }
         let mut ahead = self.clone();
         for token in expected.split(' ') {
             let is_word = token.starts_with(|c: char| c.is_ascii_alphabetic());
@@ -109,6 +130,16 @@ impl<'a> Parser<'a> {
         self.clone().eat(expected)
     }
 
+    /// Passes the first of `choices` that comes next, and returns it.
+    pub fn eat_any<'c>(&mut self, choices: &[&'c str]) -> Option<&'c str> {
+        choices.iter().copied().find(|choice| self.eat(choice))
+    }
+
+    /// Whether any of `choices` comes next.
+    pub fn sees_any(&self, choices: &[&str]) -> bool {
+        self.clone().eat_any(choices).is_some()
+    }
+
     /// Like [`eat`](Self::eat), where anything else is an error.
     pub fn expect(&mut self, expected: &str, trail: &Trail) -> Result<()> {
         if self.eat(expected) {
@@ -127,6 +158,9 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, what: &str, trail: &Trail) -> Error {
         let found = match (self.peek_word(), self.rest.chars().next()) {
             (_, None) => "the end of the text".to_owned(),
+            ("", _) if let Some(placeholder) = self.clone().placeholder() => {
+                format!("the template `{}`", shortened(placeholder, 40))
+            }
             ("", Some(c)) => format!("`{c}`"),
             (word, _) => format!("`{}`", shortened(word, 40)),
         };
@@ -162,132 +196,46 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The text up to `end`, which is passed too, if it is one item of a list.
-    pub fn text_before(&mut self, end: char) -> Option<&'a str> {
-        let (text, _) = self
-            .rest
-            .split_once(end)
-            .filter(|(text, _)| !text.is_empty() && !text.contains([',', '\n']))?;
-        self.advance(text.len() + end.len_utf8());
+    /// The text before the next colon, which is passed too, if it has none of `forbidden`.
+    pub fn text_before_colon(&mut self, forbidden: &[char]) -> Option<&'a str> {
+        let end = self.rest.find(|c| c == ':' || forbidden.contains(&c)).filter(|end| *end > 0)?;
+        let text = self.rest[..=end].strip_suffix(':')?;
+        self.advance(end + 1);
         Some(text.trim_end())
     }
 
-    /// Whether a string literal comes next.
-    pub fn sees_string(&self) -> bool {
-        self.rest.strip_prefix(['r', 'R']).unwrap_or(self.rest).starts_with(['\'', '"'])
-    }
-
-    /// Reads a string literal, joined with any that follow it.
-    pub fn string(&mut self, trail: &Trail) -> Result<String> {
-        if !self.sees_string() {
-            return Err(self.expected("a quoted string", trail));
-        }
-        let mut joined = String::new();
-        while self.sees_string() {
-            let is_raw = self.rest.starts_with(['r', 'R']);
-            self.rest = &self.rest[usize::from(is_raw)..];
-            let is_triple = self.dialect == Dialect::BigQuery
-                && (self.rest.starts_with("'''") || self.rest.starts_with("\"\"\""));
-            joined += &self.quoted(&self.rest[..if is_triple { 3 } else { 1 }], is_raw, trail)?;
-        }
-        Ok(joined)
-    }
-
-    fn quoted(&mut self, quote: &str, is_raw: bool, trail: &Trail) -> Result<String> {
-        let mut rest = &self.rest[quote.len()..];
-        let mut value = String::new();
-        loop {
-            if let Some(after) = rest.strip_prefix(quote) {
-                // Spark, but not BigQuery, reads a doubled quote as one.
-                if self.dialect == Dialect::BigQuery || !after.starts_with(quote) {
-                    self.advance(self.rest.len() - after.len());
-                    return Ok(value);
-                }
-                rest = after;
+    /// Passes one token, whatever it is.
+    pub fn skip_token(&mut self, trail: &Trail) -> Result<()> {
+        match self.rest.chars().next() {
+            None => return Err(self.expected("`)`", trail)),
+            Some(_) if self.sees_string() => drop(self.one_string(trail)?),
+            Some('`') => drop(self.name(trail)?),
+            Some('/') if self.rest.starts_with("/*") => {
+                return Err(self.expected("a closed comment", trail));
             }
-            let mut chars = rest.chars();
-            let c = chars.next().ok_or_else(|| self.unclosed(trail))?;
-            rest = chars.as_str();
-            if c == '\\' && !is_raw {
-                rest = unescape(rest, self.dialect, &mut value);
-            } else {
-                value.push(c);
+            Some('{') if self.rest[1..].starts_with(['%', '#']) => {
+                return Err(self.expected("a closed template tag", trail));
             }
+            Some(_) if self.placeholder().is_some() => {}
+            Some(c) => self.advance(self.peek_word().len().max(c.len_utf8())),
         }
-    }
-
-    fn unclosed(&self, trail: &Trail) -> Error {
-        self.locate(Error::schema("this quote is never closed"), trail)
+        Ok(())
     }
 
     /// Passes one token, or a bracketed group whole.
     pub fn skip(&mut self, trail: &Trail) -> Result<()> {
         let mut depth = 0_usize;
         loop {
-            match self.rest.chars().next() {
-                None => return Err(self.expected("`)`", trail)),
-                Some(_) if self.sees_string() => drop(self.string(trail)?),
-                Some(c) if c == '`' || !self.peek_word().is_empty() => drop(self.name(trail)?),
-                Some('/') if self.rest.starts_with("/*") => {
-                    return Err(self.expected("a closed comment", trail));
-                }
-                Some(c) => {
-                    depth = match c {
-                        '(' | '[' => depth + 1,
-                        ')' | ']' => depth
-                            .checked_sub(1)
-                            .ok_or_else(|| self.expected("an expression", trail))?,
-                        _ => depth,
-                    };
-                    self.advance(c.len_utf8());
-                }
+            if self.rest.starts_with(['(', '[']) {
+                depth += 1;
+            } else if self.rest.starts_with([')', ']']) {
+                depth =
+                    depth.checked_sub(1).ok_or_else(|| self.expected("an expression", trail))?;
             }
+            self.skip_token(trail)?;
             if depth == 0 {
                 return Ok(());
             }
         }
     }
-}
-
-/// Appends what the escape at the start of `text` stands for, and returns the rest.
-fn unescape<'t>(text: &'t str, dialect: Dialect, value: &mut String) -> &'t str {
-    let is_bigquery = dialect == Dialect::BigQuery;
-    let code = |from: usize, to: usize, radix| {
-        let digits =
-            text.get(from..to).filter(|digits| digits.chars().all(|c| c.is_digit(radix)))?;
-        u32::from_str_radix(digits, radix).ok()
-    };
-    let Some(first) = text.chars().next() else { return text };
-    let numeric = match first {
-        'u' => match (code(1, 5, 16), text.get(5..7), code(7, 11, 16)) {
-            (Some(high @ 0xd800..0xdc00), Some("\\u"), Some(low @ 0xdc00..0xe000)) => {
-                Some((0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00), 11))
-            }
-            (unit, ..) => unit.map(|unit| (unit, 5)),
-        },
-        'U' => code(1, 9, 16).map(|code| (code, 9)),
-        'x' | 'X' if is_bigquery => code(1, 3, 16).map(|code| (code, 3)),
-        '0'..='3' => code(0, 3, 8).map(|code| (code, 3)),
-        _ => None,
-    };
-    if let Some((code, length)) = numeric {
-        value.push(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
-        return &text[length..];
-    }
-    if matches!(first, '%' | '_') && !is_bigquery {
-        value.push('\\');
-    }
-    value.push(match (first, is_bigquery) {
-        ('n', _) => '\n',
-        ('r', _) => '\r',
-        ('t', _) => '\t',
-        ('b', _) => '\u{8}',
-        ('0', _) => '\0',
-        ('Z', false) => '\u{1a}',
-        ('a', true) => '\u{7}',
-        ('f', true) => '\u{c}',
-        ('v', true) => '\u{b}',
-        (other, _) => other,
-    });
-    &text[first.len_utf8()..]
 }

@@ -71,7 +71,7 @@ impl Parser<'_> {
             self.expect(",", trail)?;
             Ok(DataType::Map(Box::new(key), self.element(&trail.step(Step::Value))?))
         } else if self.open("STRUCT", trail)? {
-            self.members(trail, Self::column).map(DataType::Struct)
+            self.members(trail, Self::member).map(DataType::Struct)
         } else {
             self.scalar(trail)
         }
@@ -108,7 +108,11 @@ impl Parser<'_> {
             "INT" | "INTEGER" => DataType::Int32,
             "BIGINT" | "LONG" => DataType::Int64,
             "FLOAT" | "REAL" => DataType::Float32,
-            "DOUBLE" => DataType::Float64,
+            "DOUBLE" => {
+                // Hive has this second word too.
+                self.eat("PRECISION");
+                DataType::Float64
+            }
             "DECIMAL" | "DEC" | "NUMERIC" => {
                 self.decimal(Decimal { precision: 10, scale: 0 }, trail)?
             }

@@ -1,7 +1,7 @@
 """One schema for BigQuery, Spark, Arrow and your own code."""
 
 from . import spark
-from ._compare import Change, Diff, diff, merge
+from ._compare import Change, Diff, TableDiff, diff, merge
 from ._data import Example, Finding, Report, check, infer
 from ._errors import (
     ConflictError,
@@ -18,7 +18,8 @@ from ._errors import (
     UsageError,
 )
 from ._native import VERSION
-from ._schema import Schema, read
+from ._schema import Schema, Table, read
+from ._tables import Tables, tables
 
 __version__ = VERSION
 
@@ -39,6 +40,9 @@ __all__ = [
     "Report",
     "Schema",
     "SchemaError",
+    "Table",
+    "TableDiff",
+    "Tables",
     "UnsupportedError",
     "UsageError",
     "check",
@@ -47,4 +51,5 @@ __all__ = [
     "merge",
     "read",
     "spark",
+    "tables",
 ]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ._native import Model
-from ._schema import Schema, Types, is_path, model_of, overrides
+from ._schema import Globs, Schema, Types, catalog_of, is_path, overrides, report
 
 
 class Change(NamedTuple):
@@ -18,9 +19,18 @@ class Change(NamedTuple):
     breaking: bool
     reason: str | None
     text: str
+    table: str | None = None
 
     def __str__(self) -> str:
         return self.text
+
+
+class TableDiff(NamedTuple):
+    """One of many tables. `status` is "added", "dropped", "changed" or "unchanged"."""
+
+    name: str
+    status: str
+    breaking: bool
 
 
 class Diff(NamedTuple):
@@ -29,28 +39,44 @@ class Diff(NamedTuple):
     engine: str
     breaking: bool
     changes: list[Change]
+    tables: Sequence[TableDiff] = ()
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.changes)) or "no changes"
 
 
-def diff(old: object, new: object, *, engine: str | None = None) -> Diff:
-    """Lists the changes between two schemas, each anything that `read` takes."""
+def diff(
+    old: object,
+    new: object,
+    *,
+    engine: str | None = None,
+    table: str | None = None,
+    include: Globs = (),
+    exclude: Globs = (),
+) -> Diff:
+    """Lists the changes between two schemas, scripts or folders, or in one `table` of them."""
     import json
 
-    data, texts = model_of(old).diff(model_of(new), engine)
+    before, after = (catalog_of(side, None, include, exclude) for side in (old, new))
+    data, texts, notes = before.diff(after, table, engine)
+    report(notes, strict=False)
     found = json.loads(data)
     changes = [Change(**change, text=text) for change, text in zip(found.pop("changes"), texts)]
-    return Diff(**found, changes=changes)
+    tables = [TableDiff(**one) for one in found.pop("tables", ())]
+    return Diff(**found, changes=changes, tables=tables)
 
 
-def merge(*schemas: object, set: Types | None = None, engine: str | None = None) -> Schema:
+def merge(
+    *schemas: object, set: Types | None = None, engine: str | None = None, table: str | None = None
+) -> Schema:
     """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts.
 
     `engine` is the one that is to read the data of them all; by default, the engine of each.
+    `table` picks one table of each source that names its tables.
     """
-    named = [
-        (str(schema) if is_path(schema) else f"schema {number}", model_of(schema))
-        for number, schema in enumerate(schemas, 1)
-    ]
+    named = []
+    for number, schema in enumerate(schemas, 1):
+        catalog = catalog_of(schema)
+        model = catalog.one(None if catalog.is_one_unnamed() else table)
+        named.append((str(schema) if is_path(schema) else f"schema {number}", model))
     return Schema(Model.merge(named, overrides(set), engine))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._errors import UsageError
 from ._native import Scanner
-from ._schema import Schema, Types, model_of, overrides
+from ._schema import Globs, Schema, Types, globs, model_of, overrides
 
 if TYPE_CHECKING:
     from ._native import Source
@@ -77,6 +77,9 @@ def infer(
     set: Types | None = None,
     options: Mapping[str, object] | None = None,
     threads: int | None = None,
+    table: str | None = None,
+    include: Globs = (),
+    exclude: Globs = (),
 ) -> Schema:
     """Infers the schema of files, folders and globs, or of `records`: JSON strings or dicts.
 
@@ -84,7 +87,7 @@ def infer(
     `engine` says whose rules `base` grows by.
     """
     source, reader = _source(paths, records, options)
-    grown = None if base is None else model_of(base)
+    grown = None if base is None else model_of(base, None, table)
     scanner = Scanner(
         reader,
         threads,
@@ -97,6 +100,8 @@ def infer(
         engine,
         None,
         overrides(set),
+        globs(include),
+        globs(exclude),
     )
     return Schema(*scanner.infer(source))
 
@@ -110,13 +115,24 @@ def check(
     match: str | None = None,
     options: Mapping[str, object] | None = None,
     threads: int | None = None,
+    table: str | None = None,
+    include: Globs = (),
+    exclude: Globs = (),
 ) -> Report:
     """Says what an engine would null, round, drop or refuse. `schema` is anything `read` takes."""
     import json
 
     source, reader = _source(paths, records, options)
-    scanner = Scanner(reader, threads, engine=engine, matching=match, overrides=overrides(set))
-    data, texts = scanner.check(source, model_of(schema))
+    scanner = Scanner(
+        reader,
+        threads,
+        engine=engine,
+        matching=match,
+        overrides=overrides(set),
+        include=globs(include),
+        exclude=globs(exclude),
+    )
+    data, texts = scanner.check(source, model_of(schema, None, table))
     report = json.loads(data)
     findings = [
         Finding(**{**found, "examples": [Example(**at) for at in found["examples"]]}, text=text)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._errors import Loss, LossError, LossWarning, NoteWarning, UsageError
-from ._native import Model
+from ._native import Catalog, Model
 
 if TYPE_CHECKING:
     from google.cloud.bigquery import SchemaField
@@ -18,6 +18,17 @@ if TYPE_CHECKING:
 
 # Paths and their types: a mapping, or `PATH=TYPE` texts.
 Types = Union[Mapping[str, str], Sequence[str]]
+Globs = Union[str, Sequence[str]]
+
+
+class Table(NamedTuple):
+    """What the definition of a table says beside its columns, in Spark's words."""
+
+    name: str | None
+    description: str | None
+    constraints: list[str]
+    partitioning: list[str]
+    clustering: list[str]
 
 
 class Schema:
@@ -27,6 +38,12 @@ class Schema:
         self._model = model
         self.stats = stats
         """The table that `infer(stats=True)` gathers."""
+
+    @property
+    def table(self) -> Table | None:
+        """The name and the clauses, if the schema came from the definition of a whole table."""
+        parts = self._model.table()
+        return None if parts is None else Table(*parts)
 
     def write(
         self,
@@ -40,7 +57,7 @@ class Schema:
         """The schema as text in any format or language, or as bytes for `arrow`."""
         derives = [derive] if isinstance(derive, str) else derive
         output, losses = self._model.write(format, name, namespace, derives)
-        _report(losses, strict)
+        report(losses, strict)
         return output
 
     def losses(self, format: str) -> list[Loss]:
@@ -55,7 +72,7 @@ class Schema:
         from pyspark.sql.types import StructType
 
         output, losses = self._model.write("spark", None, None, [])
-        _report(losses, strict)
+        report(losses, strict)
         return StructType.fromJson(json.loads(output))
 
     def to_bigquery(self, *, strict: bool = False) -> list[SchemaField]:
@@ -65,12 +82,12 @@ class Schema:
         from google.cloud.bigquery import SchemaField
 
         output, losses = self._model.write("bigquery", None, None, [])
-        _report(losses, strict)
+        report(losses, strict)
         return [SchemaField.from_api_repr(field) for field in json.loads(output)]
 
     def __arrow_c_schema__(self) -> object:
         capsule, losses = self._model.to_arrow()
-        _report(losses, strict=False)
+        report(losses, strict=False)
         return capsule
 
     def __eq__(self, other: object) -> bool:
@@ -94,14 +111,16 @@ def read(
     *,
     set: Types | None = None,
     match: str | None = None,
+    table: str | None = None,
 ) -> Schema:
     """Reads a schema in any format.
 
     `source` is a path, text, bytes, parsed JSON, a PySpark `StructType`, a list of BigQuery
     `SchemaField`s, anything with `__arrow_c_schema__`, or a table whose `schema` is one of those.
     `set` maps paths to types and `match` is "connector" or "export", as on the command line.
+    `table` picks one of several.
     """
-    model = model_of(source, format)
+    model = model_of(source, format, table)
     return Schema(model.changed(match, overrides(set)) if set or match else model)
 
 
@@ -111,26 +130,43 @@ def overrides(types: Types | None) -> list[str]:
     return [types] if isinstance(types, str) else [*(types or ())]
 
 
-def model_of(source: Any, format: str | None = None) -> Model:
-    if isinstance(source, Schema):
+def globs(given: Globs) -> list[str]:
+    return [given] if isinstance(given, str) else [*given]
+
+
+def model_of(source: object, format: str | None = None, table: str | None = None) -> Model:
+    if isinstance(source, Schema) and table is None:
         return source._model
+    return catalog_of(source, format).one(table)
+
+
+def catalog_of(
+    source: Any, format: str | None = None, include: Globs = (), exclude: Globs = ()
+) -> Catalog:
+    if isinstance(source, Schema):
+        return Catalog.from_model(source._model)
     if is_path(source):
-        return Model.from_path(source, format)
+        return Catalog.from_path(source, format, globs(include), globs(exclude))
     if isinstance(source, str):
-        return Model.from_bytes(source.encode(errors="surrogatepass"), format)
+        return Catalog.from_bytes(source.encode(errors="surrogatepass"), format)
     if isinstance(source, (bytes, bytearray, memoryview)):
-        return Model.from_bytes(bytes(source), format)
+        return Catalog.from_bytes(bytes(source), format)
     if hasattr(source, "__arrow_c_schema__"):
-        return Model.from_arrow(source.__arrow_c_schema__())
+        return Catalog.from_model(Model.from_arrow(source.__arrow_c_schema__()))
     if isinstance(source, (dict, list, tuple)):
         import json
 
-        return model_of(json.dumps(source, default=_plain).encode(), format)
+        # A DataFrame's `dtypes` are pairs of strings.
+        is_dtypes = source and all(type(item) is tuple for item in source)
+        text = repr([*source]) if is_dtypes else json.dumps(source, default=_plain)
+        return catalog_of(text.encode(), format)
     # A DataFrame takes any unknown attribute for a column, so the class is asked.
     if hasattr(type(source), "jsonValue"):
-        return model_of(source.jsonValue(), format)
+        return catalog_of(source.jsonValue(), format)
+    if hasattr(type(source), "to_api_repr") and hasattr(source, "schema"):
+        return catalog_of(source.to_api_repr(), format)
     if hasattr(source, "schema"):
-        return model_of(source.schema, format)
+        return catalog_of(source.schema, format)
     raise UsageError(f"a schema cannot be read from {type(source).__name__}")
 
 
@@ -139,7 +175,7 @@ def is_path(source: object) -> bool:
     if not isinstance(source, str) or "\n" in source or not source:
         return isinstance(source, os.PathLike)
     has_extension = os.path.splitext(source)[1][1:].isalpha()
-    return has_extension or not any(mark in source for mark in " :<[{") or os.path.exists(source)
+    return has_extension or not any(mark in source for mark in " :<[{(") or os.path.exists(source)
 
 
 def _plain(field: Any) -> object:
@@ -149,7 +185,7 @@ def _plain(field: Any) -> object:
     raise UsageError(f"a field cannot be read from {type(field).__name__}")
 
 
-def _report(groups: list[LossGroup], strict: bool) -> None:
+def report(groups: list[LossGroup], strict: bool) -> None:
     lost = [(text, losses) for text, is_note, losses in groups if not is_note]
     if strict and lost:
         error = LossError("\n".join(text for text, _ in lost))

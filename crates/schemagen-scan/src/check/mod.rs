@@ -46,8 +46,7 @@ impl Check {
         let has_compressed_files = files.has_compressed_name();
         let reading = &Reading { has_compressed_files, ..self.scan.options.reading.clone() };
         let folder_keys = files.common_folder_keys();
-        let notes = Vec::from_iter(files.skipped);
-        let mut report = Report { engine, records: 0, findings: Vec::new(), notes };
+        let mut report = Report { engine, records: 0, findings: Vec::new(), notes: files.skipped };
         report.check_partitions(&fitted.fields, &files.partitions);
         let shadows = report.take_shadowed(&mut fitted.fields, reading, &files.partitions);
 

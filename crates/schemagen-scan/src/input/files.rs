@@ -15,8 +15,8 @@ pub(crate) struct Files<'a> {
     /// These include the files that the engine would drop for their folders, since an option
     /// brings them in.
     pub sources: Vec<Source<'a>>,
-    /// A note of the names that were skipped.
-    pub skipped: Option<Loss>,
+    /// Notes of the names that were skipped.
+    pub skipped: Vec<Loss>,
     pub obstacles: Vec<Obstacle>,
     pub partitions: Partitions,
 }
@@ -39,7 +39,7 @@ impl<'a> Files<'a> {
         let given: Vec<_> = paths.iter().map(|path| path as &dyn GivenPath).collect();
         let listing = Listing::new(inputs, selection)?;
         listing.refuse_to_overwrite(output)?;
-        let (skipped, mut sources) = (listing.note(), listing.sources);
+        let (skipped, mut sources) = (listing.notes(), listing.sources);
 
         // A file that the filter leaves out still counts for the layout of the folders.
         let named: Vec<_> =
@@ -81,7 +81,7 @@ fn selection(
         noun: "data",
         is_hidden: Box::new(is_hidden),
         enters_any_match,
-        takes_file: |_| true,
+        takes_file: Box::new(|_| true),
         output_folder: None,
     }
 }
@@ -131,14 +131,12 @@ fn text_of_all(folder: PathBuf) -> Result<String> {
 struct NamedFile<'a> {
     source: &'a Source<'a>,
     path: &'a Path,
-    depth: usize,
     options: &'a ReaderOptions,
 }
 
 impl<'a> NamedFile<'a> {
     fn new(source: &'a Source<'a>, options: &'a ReaderOptions) -> Option<Self> {
-        let depth = source.relative().components().count().saturating_sub(1);
-        Some(Self { source, path: source.path()?, depth, options })
+        Some(Self { source, path: source.path()?, options })
     }
 }
 
@@ -148,7 +146,7 @@ impl DataFile for NamedFile<'_> {
     }
 
     fn depth(&self) -> usize {
-        self.depth
+        self.source.depth()
     }
 
     fn is_wanted(&self) -> bool {

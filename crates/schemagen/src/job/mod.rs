@@ -1,24 +1,27 @@
 //! One call for each command, from its inputs to its files. The command line only translates its
 //! arguments into these and prints what they return.
 
+mod deliver;
+mod names;
 mod outcome;
+mod package;
 mod plan;
 mod protected;
 
 use std::path::{Path, PathBuf};
 
-pub use outcome::{Delivery, Outcome, Product};
+pub use outcome::{Counts, Delivery, Outcome, Product};
 use schemagen_core::formats::schema_files;
-pub use schemagen_core::sources::{Destination, Input};
-use schemagen_core::sources::{Listing, Source};
+pub use schemagen_core::sources::{Destination, Filter, Input};
+use schemagen_core::sources::{Listing, Selection};
 
-use self::plan::Task;
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{Adjustments, Diff, Engine, Format, Loss, Merge, Result, Schema, WriteOptions};
+use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
 
-/// How to write schemas: the flags of `convert`, `infer` and `merge`.
+/// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
+/// which of their files and tables are meant.
 #[derive(Debug, Clone, Default)]
 pub struct Job {
     /// The format to write. `None` is the one that the output's extension asks for, or else the
@@ -30,6 +33,8 @@ pub struct Job {
     pub adjustments: Adjustments,
     /// A file, a folder, or `-`. With none, the result is left for the caller to print.
     pub output: Option<PathBuf>,
+    /// The output is a folder, whose source code forms one package.
+    pub package: bool,
     /// Write nothing, and only say which files are stale.
     pub check: bool,
     /// Write nothing if anything would be lost.
@@ -38,26 +43,46 @@ pub struct Job {
 
 impl Job {
     /// Converts schema files, or folders of them. `default` is the format to write if nothing
-    /// else says.
+    /// else says. An error comes with all the others of the run, and then nothing is written.
     pub fn convert(
         &self,
         inputs: Vec<Input>,
         from: Option<Format>,
         default: Format,
     ) -> Result<Outcome> {
-        let format = self.format(default)?;
-        let listing = Listing::new(inputs, schema_files(self.output.clone()))?;
-        let tasks = plan::for_each_source(&listing, self, format)?;
+        let (format, table, has_several) =
+            (self.format(default)?, table_of(&inputs), inputs.len() > 1);
+        let mut listing = Listing::new(inputs, self.selection(from, format))?;
+        let files = listing.sources.len();
+        let tables = Tables::from_listing(&mut listing, from);
+        let tables = match &table {
+            Some(name) => tables.pick(name)?,
+            None => tables.with_columns()?,
+        };
+        let is_many =
+            table.is_none() && (has_several || tables.is_searched || tables.entries.len() > 1);
+        let counts = is_many.then(|| Counts::new(&tables, files + listing.skipped_count()));
+
+        let tasks = plan::for_each_table(&tables, is_many, self, format)?;
         let outputs = || tasks.iter().filter_map(|task| task.destination.path());
         listing.refuse_to_overwrite(outputs())?;
-        let notes =
-            listing.note().into_iter().chain(listing.note_on_output_folder(outputs())).collect();
-        let mut schemas = Vec::new();
-        for source in listing.sources {
-            schemas.push(source.read_schema(from)?.schema);
+        let mut notes = tables.notes;
+        notes.extend(listing.note_on_output_folder(outputs()).filter(|_| !self.package));
+
+        let (mut readable, mut schemas, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        for (task, entry) in tasks.into_iter().zip(tables.entries) {
+            match entry.schema {
+                Ok(schema) => {
+                    readable.push(task);
+                    schemas.push(schema);
+                }
+                Err(error) => errors.push(error),
+            }
         }
-        self.adjustments.apply(&mut schemas, format.engine().as_slice())?;
-        self.deliver(format, tasks.into_iter().zip(schemas), notes)
+        // The path of a `--set` may be in a table that cannot be read.
+        let adjusted = self.adjustments.apply(&mut schemas, format.engine().as_slice());
+        errors.extend(adjusted.err().filter(|_| errors.is_empty()));
+        self.deliver(format, readable.into_iter().zip(schemas).collect(), errors, notes, counts)
     }
 
     /// Infers a schema, or grows the one in `base`. The engine, the base and the adjustments of
@@ -71,7 +96,9 @@ impl Job {
     ) -> Result<(Outcome, Option<Stats>)> {
         let mut protected = Protected::default();
         if let Some(base) = base {
-            infer.base = Some(protected.read(Source::single(base))?);
+            let tables = picked(base)?;
+            tables.entries.iter().for_each(|entry| protected.add(entry, false));
+            infer.base = Some(tables.only()?);
         }
         let format =
             self.format(Format::own_of(infer.base.as_ref().and_then(|base| base.engine)))?;
@@ -80,38 +107,44 @@ impl Job {
         infer.engine = Some(format.reading_engine());
         infer.adjustments = self.adjustments.clone();
         let found = infer.run_refusing_overwrite(data, task.destination.path())?;
-        Ok((self.deliver(format, [(task, found.schema)], Vec::new())?, found.stats))
+        Ok((
+            self.deliver(format, vec![(task, found.schema)], Vec::new(), Vec::new(), None)?,
+            found.stats,
+        ))
     }
 
-    /// Merges schema files, or folders of them.
+    /// Merges schema files, or folders of them. Each file must have one table, unless one is named.
     pub fn merge(&self, inputs: Vec<Input>) -> Result<Outcome> {
-        let (first_name, table) = plan::name_and_table(&inputs);
-        let mut listing = Listing::new(inputs, schema_files(self.output.clone()))?;
+        let ((first_name, mut stem), table) = (plan::name_and_table(&inputs), table_of(&inputs));
+        let mut listing = Listing::new(inputs, self.selection(None, self.format(Format::Spark)?))?;
+        let mut tables = Tables::from_listing(&mut listing, None);
         let mut protected = Protected::default();
-        let mut schemas = Vec::new();
-        for source in std::mem::take(&mut listing.sources) {
-            // Only a schema that is named itself may be replaced by the result.
-            if listing.has_searched() {
-                protected.add(&source);
-            }
-            schemas.push((source.name().to_owned(), protected.read(source)?));
+        // Only a schema that is named itself may be replaced by the result.
+        tables.entries.iter().for_each(|entry| protected.add(entry, tables.is_searched));
+        tables = tables.one_of_each_file(table.as_deref())?;
+        if let Some(first) = tables.entries.first().filter(|_| table.is_some()) {
+            stem = Some(first.name.last().to_owned());
         }
+        let schemas = tables.entries.into_iter().map(|entry| Ok((entry.file, entry.schema?)));
+        let schemas: Vec<_> = schemas.collect::<Result<_>>()?;
+
         let own = Format::own_of(schemas.first().and_then(|(_, schema)| schema.engine));
         let format = self.format(own)?;
-        let task = plan::for_one(first_name, table, self, format)?;
+        let task = plan::for_one(first_name, stem, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;
-        listing.refuse_to_overwrite(task.destination.path())?;
-        let beside = listing.note_on_output_folder(task.destination.path());
-        let notes = listing.note().into_iter().chain(beside).collect();
+        if tables.is_searched {
+            listing.refuse_to_overwrite(task.destination.path())?;
+        }
+        tables.notes.extend(listing.note_on_output_folder(task.destination.path()));
         // The first schema decides the format by default, but must not decide the types.
         let is_chosen = self.to.is_some() || format != own;
         let engine = is_chosen.then(|| format.reading_engine());
         let merged = Merge { engine, adjustments: self.adjustments.clone() }.run(schemas)?;
-        self.deliver(format, [(task, merged)], notes)
+        self.deliver(format, vec![(task, merged)], Vec::new(), tables.notes, None)
     }
 
     fn format(&self, default: Format) -> Result<Format> {
-        let file = self.output.as_deref().filter(|path| !plan::names_folder(path));
+        let file = self.output.as_deref().filter(|path| !self.package && !plan::names_folder(path));
         let format = match (self.to, file.and_then(Path::extension)) {
             (Some(named), _) => named,
             (None, Some(extension)) => default.for_extension(&extension.to_string_lossy()),
@@ -121,47 +154,41 @@ impl Job {
         Ok(format)
     }
 
-    /// Renders every schema, and only then writes any.
-    fn deliver(
-        &self,
-        format: Format,
-        schemas: impl IntoIterator<Item = (Task, Schema)>,
-        notes: Vec<Loss>,
-    ) -> Result<Outcome> {
-        let mut products = Vec::new();
-        for (Task { name, table, destination }, schema) in schemas {
-            let options = WriteOptions { table, ..self.options.clone() };
-            let written = format.write(&schema, &options).map_err(|error| error.in_file(&name))?;
-            products.push(Product { name, destination, written });
+    /// The source code that this job writes is no input of its next run.
+    fn selection(&self, from: Option<Format>, format: Format) -> Selection {
+        let mut selection = schema_files(from, self.output.clone());
+        if let Some(output) = self.output.clone().filter(|_| format.is_source_code()) {
+            let takes_file = selection.takes_file;
+            selection.takes_file = Box::new(move |file| {
+                takes_file(file) && !package::is_output(file, &output, format)
+            });
         }
-        let results =
-            products.iter().map(|product| (&product.destination, &product.written.output[..]));
-        let delivery = if self.strict && products.iter().any(|product| product.written.is_lossy()) {
-            Delivery::Refused
-        } else if self.check {
-            let stale = results.filter(|(destination, content)| !destination.is_current(content));
-            let paths: Vec<_> =
-                stale.filter_map(|(destination, _)| Some(destination.path()?.to_owned())).collect();
-            if paths.is_empty() { Delivery::Done } else { Delivery::Stale(paths) }
-        } else {
-            Destination::write_all(results)?;
-            Delivery::Done
-        };
-        Ok(Outcome { products, notes, delivery })
+        selection
     }
 }
 
 /// Checks data against the schema in a file.
 #[cfg(feature = "scan")]
 pub fn check(check: &Check, schema: Input, data: Vec<Input>) -> Result<Report> {
-    check.run(&read_schema(schema)?, data)
+    check.run(&picked(schema)?.only()?, data)
 }
 
-/// Compares the schemas in two files.
+/// Compares the tables of two files or folders.
 pub fn diff(old: Input, new: Input, engine: Option<Engine>) -> Result<Diff> {
-    Ok(crate::diff(&read_schema(old)?, &read_schema(new)?, engine))
+    let table = old.table().or(new.table()).map(str::to_owned);
+    let (old, new) = Error::both(Tables::read(old, None), Tables::read(new, None))?;
+    crate::diff_tables(old, new, table.as_deref(), engine)
 }
 
-fn read_schema(input: Input) -> Result<Schema> {
-    Ok(Source::single(input).read_schema(None)?.schema)
+/// The tables of an input, or the one that it names.
+#[cfg(feature = "scan")]
+fn picked(input: Input) -> Result<Tables> {
+    match (input.table().map(str::to_owned), Tables::read(input, None)?) {
+        (Some(name), tables) => tables.pick(&name),
+        (None, tables) => Ok(tables),
+    }
+}
+
+fn table_of(inputs: &[Input]) -> Option<String> {
+    inputs.iter().find_map(Input::table).map(str::to_owned)
 }

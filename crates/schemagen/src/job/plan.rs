@@ -1,20 +1,31 @@
 //! Which file each input becomes, and what it is called there.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::{Path, PathBuf, is_separator};
 
-use schemagen_core::sources::{Listing, Source, stem};
+use schemagen_core::sources::stem;
 
-use super::{Destination, Input, Job};
-use crate::{Error, ErrorKind, Format, Result, WriteOptions};
+use super::{Destination, Input, Job, Product, names};
+use crate::{Entry, Error, ErrorKind, Format, Result, Tables, WriteOptions, Written};
 
 pub(super) struct Task {
     /// What messages call the input.
     pub name: String,
     /// What to name the table or the class after.
     pub table: Option<String>,
+    /// What a package's index calls it.
+    pub indexed_as: String,
     pub destination: Destination,
+}
+
+impl Task {
+    pub fn options(&self, given: &WriteOptions) -> WriteOptions {
+        WriteOptions { table: self.table.clone(), ..given.clone() }
+    }
+
+    pub fn product(&self, outcome: Result<Written<Vec<u8>>>) -> Result<Product> {
+        let written = outcome.map_err(|error| error.in_file(&self.name))?;
+        Ok(Product { name: self.name.clone(), destination: self.destination.clone(), written })
+    }
 }
 
 pub(super) fn names_folder(path: &Path) -> bool {
@@ -24,7 +35,7 @@ pub(super) fn names_folder(path: &Path) -> bool {
 /// A schema that is made from several inputs is named after the first.
 pub(super) fn name_and_table(inputs: &[Input]) -> (String, Option<String>) {
     let Some(first) = inputs.first() else { return (String::new(), None) };
-    (first.name().to_owned(), first.given_path().and_then(table_for))
+    (first.name().to_owned(), first.given_path().map(stem).and_then(names::meaningful))
 }
 
 #[cfg(feature = "scan")]
@@ -39,144 +50,91 @@ pub(super) fn for_one(
     job: &Job,
     format: Format,
 ) -> Result<Task> {
+    let stem =
+        table.as_deref().filter(|table| !table.contains(['*', '?', '['])).unwrap_or(Entry::NO_NAME);
     let destination = match &job.output {
+        _ if job.package => Destination::File(
+            package_folder(job)?.join(file_name(format.stem_in_package(stem)?, format)),
+        ),
         Some(folder) if names_folder(folder) => {
-            let stem = table
-                .as_deref()
-                .filter(|table| !table.contains(['*', '?', '[']))
-                .unwrap_or("schema");
-            Destination::File(folder.join(file_name(stem, format)))
+            Destination::File(folder.join(file_name(format.file_stem(stem), format)))
         }
         Some(file) => Destination::argument(file),
         None => Destination::StandardOutput,
     };
     if job.check && destination.path().is_none() {
-        return Err(usage("--check needs a file to compare with; name one with -o".to_owned()));
+        return Err(usage("--check needs a file to compare with; name one with -o"));
     }
-    Ok(Task { name, table, destination })
+    Ok(Task { name, indexed_as: stem.to_owned(), table, destination })
 }
 
-/// A folder of schemas becomes a folder of the same layout.
-pub(super) fn for_each_source(listing: &Listing, job: &Job, format: Format) -> Result<Vec<Task>> {
-    let sources = &listing.sources[..];
-    if let [only] = sources
-        && !listing.has_searched()
-    {
-        return Ok(vec![for_one(only.name().to_owned(), table_for(only.relative()), job, format)?]);
+/// A folder of schemas becomes a folder of the same layout, and a script a file for each table.
+pub(super) fn for_each_table(
+    tables: &Tables,
+    is_many: bool,
+    job: &Job,
+    format: Format,
+) -> Result<Vec<Task>> {
+    let (entries, indexed) = (&tables.entries[..], tables.distinct_names());
+    let is_one_file =
+        !tables.is_searched && entries.iter().all(|entry| entry.file == entries[0].file);
+    // An extension shows that a file is meant.
+    let is_folder = |path: &&Path| {
+        Destination::argument(path).path().is_some()
+            && (!is_one_file || names_folder(path) || path.extension().is_none())
+    };
+    let folder = match (job.output.as_deref().filter(is_folder), entries) {
+        _ if job.package && is_many => package_folder(job)?,
+        (Some(folder), _) if is_many => folder,
+        (_, [only]) => {
+            let has_name = !only.relative.as_os_str().is_empty() || only.name.0 != [Entry::NO_NAME];
+            let table = names::meaningful(only.stem()).filter(|_| has_name);
+            return Ok(vec![Task {
+                indexed_as: only.name.to_string(),
+                ..for_one(only.title(), table, job, format)?
+            }]);
+        }
+        _ => {
+            tables.check_sources()?;
+            return Err(tables.too_many().with_hint("or name a folder for all with -o"));
+        }
+    };
+    if job.package {
+        format.stem_in_package("")?;
     }
-    let folder = job.output.as_deref().filter(|path| Destination::argument(path).path().is_some());
-    let folder = folder.ok_or_else(|| {
-        usage("several schemas need a folder to go to; name one with -o".to_owned())
-    })?;
-
-    // `a.json` beside `a.yaml` gives `a_json` and `a_yaml`.
-    let plain_file =
-        |source: &Source| output_path(source.relative(), &stem(source.relative()), format);
-    let whole_file =
-        |source: &Source| output_path(source.relative(), &whole_name(source.relative()), format);
-    let files = distinct(sources, &[&plain_file, &whole_file], |file| Some(file.clone())).map_err(
-        |clash| clash.error(&format!("be written as {}", folder.join(&clash.key).display())),
-    )?;
-
-    // `raw/blocks.json` beside `enrich/blocks.json` gives `raw_blocks` and `enrich_blocks`.
-    let plain_table = |source: &Source| table_for(source.relative());
-    let with_folders =
-        |source: &Source| Some(joined_by_underscores(source.relative(), &stem(source.relative())));
-    let with_extension = |source: &Source| {
-        Some(joined_by_underscores(source.relative(), &whole_name(source.relative())))
+    let spell = |stem: &str| {
+        format
+            .stem_in_package(stem)
+            .ok()
+            .filter(|_| job.package)
+            .unwrap_or_else(|| format.file_stem(stem))
     };
-    let declared = |table: &Option<String>| {
-        format.declared_name(&WriteOptions { table: table.clone(), ..job.options.clone() })
+    let files = names::files(entries, &spell, job.package)?;
+    let declared = |entry: &Entry, table: &Option<String>| {
+        let options = WriteOptions { table: table.clone(), ..job.options.clone() };
+        format.declared_name(entry.schema.as_ref().ok()?, &options)
     };
-    let tables = distinct(sources, &[&plain_table, &with_folders, &with_extension], declared)
-        .map_err(|clash| clash.error(&format!("declare {}", clash.key)))?;
-
+    let named = names::tables(entries, declared)?;
     let mut tasks = Vec::new();
-    for ((source, file), table) in sources.iter().zip(files).zip(tables) {
-        let destination = Destination::File(folder.join(file));
-        tasks.push(Task { name: source.name().to_owned(), table, destination });
+    for (((entry, file), table), indexed_as) in entries.iter().zip(files).zip(named).zip(indexed) {
+        let destination = Destination::File(folder.join(file_name(file, format)));
+        tasks.push(Task { name: entry.title(), table, indexed_as, destination });
     }
     Ok(tasks)
 }
 
-/// Two sources whose names have the same key, however they are made.
-struct Clash<'s, K> {
-    first: &'s str,
-    second: &'s str,
-    key: K,
+fn package_folder(job: &Job) -> Result<&Path> {
+    let folder = job
+        .output
+        .as_deref()
+        .filter(|path| Destination::argument(path).path().is_some() && !path.is_file());
+    folder.ok_or_else(|| usage("--package needs a folder to go to; name one with -o"))
 }
 
-impl<K> Clash<'_, K> {
-    fn error(&self, what: &str) -> Error {
-        usage(format!("this and {} would both {what}", self.first))
-            .with_hint("rename one, or convert it by itself")
-            .in_file(self.second)
-    }
+fn file_name(stem: impl Into<PathBuf>, format: Format) -> PathBuf {
+    stem.into().with_added_extension(format.extension())
 }
 
-/// A name for each source, made in the first way. Those whose `key`s clash are made in the next,
-/// and so on.
-fn distinct<'s, T, K: Eq + Hash>(
-    sources: &'s [Source<'s>],
-    ways: &[&dyn Fn(&Source) -> T],
-    key: impl Fn(&T) -> Option<K>,
-) -> Result<Vec<T>, Clash<'s, K>> {
-    let mut names: Vec<T> = sources.iter().map(ways[0]).collect();
-    let mut longer_ways = ways[1..].iter();
-    loop {
-        let mut users = HashMap::<K, Vec<usize>>::new();
-        for (position, name) in names.iter().enumerate() {
-            if let Some(key) = key(name) {
-                users.entry(key).or_default().push(position);
-            }
-        }
-        let mut clashes: Vec<_> =
-            users.into_iter().filter(|(_, positions)| positions.len() > 1).collect();
-        clashes.sort_by_key(|(_, positions)| positions[0]);
-        let Some(way) = longer_ways.next().filter(|_| !clashes.is_empty()) else {
-            return match clashes.into_iter().next() {
-                Some((key, positions)) => {
-                    let (first, second) =
-                        (sources[positions[0]].name(), sources[positions[1]].name());
-                    Err(Clash { first, second, key })
-                }
-                None => Ok(names),
-            };
-        };
-        for position in clashes.into_iter().flat_map(|(_, positions)| positions) {
-            names[position] = way(&sources[position]);
-        }
-    }
-}
-
-fn table_for(path: &Path) -> Option<String> {
-    Some(stem(path)).filter(|stem| stem.contains(char::is_alphanumeric))
-}
-
-fn whole_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().replace('.', "_")
-}
-
-fn folder_names(relative: &Path) -> impl Iterator<Item = String> {
-    relative.parent().into_iter().flatten().map(|name| name.to_string_lossy().into_owned())
-}
-
-fn joined_by_underscores(relative: &Path, last: &str) -> String {
-    folder_names(relative).chain([last.to_owned()]).collect::<Vec<_>>().join("_")
-}
-
-fn output_path(relative: &Path, stem: &str, format: Format) -> PathBuf {
-    let stem = if stem.is_empty() { "schema" } else { stem };
-    folder_names(relative)
-        .map(|name| format.file_stem(&name))
-        .chain([file_name(stem, format)])
-        .collect()
-}
-
-fn file_name(stem: &str, format: Format) -> String {
-    format!("{}.{}", format.file_stem(stem), format.extension())
-}
-
-fn usage(message: String) -> Error {
+fn usage(message: &str) -> Error {
     Error::new(ErrorKind::Usage, message)
 }

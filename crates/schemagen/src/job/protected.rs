@@ -2,30 +2,23 @@
 
 use std::collections::HashMap;
 
-use schemagen_core::formats::SchemaFile;
-use schemagen_core::sources::{Destination, FileId, Source};
+use schemagen_core::sources::{Destination, FileId};
 
-use crate::{Error, ErrorKind, Result, Schema};
+use crate::{Entry, Error, ErrorKind, Result};
 
 /// The inputs that the result must not replace, and what each is.
 #[derive(Default)]
 pub(super) struct Protected(HashMap<FileId, String>);
 
 impl Protected {
-    pub fn add(&mut self, source: &Source) {
-        if let Some(file) = source.file_id() {
-            self.0.insert(file, format!("{} is an input", source.name()));
+    /// Protects a table's file if a search found it, or if it holds more than columns.
+    pub fn add(&mut self, entry: &Entry, is_found: bool) {
+        let Some(file) = entry.place.as_deref().and_then(FileId::of) else { return };
+        if let Some(more) = entry.also_holds {
+            self.0.insert(file, format!("{} is an input that may hold {more}", entry.file));
+        } else if is_found {
+            self.0.insert(file, format!("{} is an input", entry.file));
         }
-    }
-
-    /// Reads a schema, and protects its file if that holds more than that.
-    pub fn read(&mut self, source: Source) -> Result<Schema> {
-        let (name, file) = (source.name().to_owned(), source.file_id());
-        let SchemaFile { schema, also_holds } = source.read_schema(None)?;
-        if let (Some(file), Some(more)) = (file, also_holds) {
-            self.0.insert(file, format!("{name} is an input that may hold {more}"));
-        }
-        Ok(schema)
     }
 
     pub fn refuse_to_overwrite(&self, destination: &Destination) -> Result<()> {

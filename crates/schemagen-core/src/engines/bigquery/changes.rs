@@ -2,7 +2,7 @@
 
 use super::{BigQuery, DEFAULT};
 use crate::engines::{Alteration, EngineRules, TypeInField};
-use crate::grammar::sql::BigQueryType;
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::values::SAFE_INTEGER_DIGITS;
 use crate::{DataType, Length};
 
@@ -30,9 +30,9 @@ pub(super) fn obstacle(change: Alteration) -> Option<&'static str> {
         Alteration::Add(field) if field.metadata.contains_key(DEFAULT) => {
             Some("BigQuery needs two steps: add the column, then set its default")
         }
-        Alteration::Add(_) => None,
+        Alteration::Add(_) | Alteration::Option(_) => None,
         Alteration::Insert => Some("BigQuery adds a column only at the end"),
-        Alteration::Move => Some(REWRITE),
+        Alteration::Move | Alteration::Partitioning => Some(REWRITE),
         Alteration::Retype { old, new, is_in_array } => {
             let (old_type, new_type) =
                 (BigQuery.fit_type(old.data_type), BigQuery.fit_type(new.data_type));

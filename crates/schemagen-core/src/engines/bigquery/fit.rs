@@ -6,8 +6,8 @@ use std::mem::{replace, take};
 use super::names::broken_rule;
 use super::{ATTRIBUTES, CASE_INSENSITIVE, ROUNDING_MODE};
 use crate::engines::Fitted;
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::marker::SQL_TYPE;
-use crate::grammar::sql::BigQueryType;
 use crate::{
     Collation, DataType, Engine, Error, Field, Loss, LossKind, Path, Remedy, Schema, Step, Trail,
 };
@@ -216,6 +216,8 @@ impl Fitter {
 
     fn attributes(&mut self, field: &mut Field, trail: &Trail) {
         field.description = field.documentation().map(str::to_owned);
+        // The type says the same.
+        field.metadata.remove(crate::engines::spark::DECLARED_TYPE);
         let is_decimal = matches!(field.data_type.innermost(), DataType::Decimal(_));
         for (key, value) in take(&mut field.metadata) {
             if key == SQL_TYPE

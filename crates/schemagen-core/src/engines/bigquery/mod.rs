@@ -10,7 +10,7 @@ mod twins;
 mod values;
 
 use super::{Alteration, EngineRules, Fitted, Layout, Misfit, Obstacle, Reading, TypeInField};
-use crate::grammar::sql::BigQueryType;
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::values::Literal;
 use crate::{DataType, Field, Oddity, Path, Schema};
 

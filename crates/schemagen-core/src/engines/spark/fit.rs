@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::readable::report_unreadable;
-use super::{COLLATIONS, COMMENT};
+use super::{COLLATIONS, COMMENT, DECLARED_TYPE, lengths};
 use crate::grammar::marker::{SQL_TYPE, mark, unbounded};
 use crate::lattice::join_or_json;
 use crate::{
@@ -22,9 +22,17 @@ pub(super) enum Markers {
     Dropped,
 }
 
+/// What a schema is for. A table takes more types than a reader of files does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Use {
+    Reading,
+    #[cfg_attr(not(feature = "text"), allow(dead_code, reason = "only DDL defines a table"))]
+    Table,
+}
+
 /// The schema as Spark would have it: every type is one of Spark's. What that cost is added to
 /// the result's losses.
-pub(super) fn fit(schema: &Schema, markers: Markers) -> Schema {
+pub(super) fn fit(schema: &Schema, markers: Markers, used_for: Use) -> Schema {
     let mut fitted = schema.with_fields(schema.fields.clone());
     let mut losses = schema.losses_for(Engine::Spark);
     if let Some(observed) = &mut fitted.observed {
@@ -32,19 +40,54 @@ pub(super) fn fit(schema: &Schema, markers: Markers) -> Schema {
     }
     fitted.allow_unstated_nulls();
     fitted.rewrite(|trail, field| fit_field(field, trail, schema, markers, &mut losses));
-    report_unreadable(&fitted, &mut losses);
+    report_unreadable(&fitted, used_for, &mut losses);
     fitted.with_losses(losses)
 }
 
 /// For a format that has no metadata to keep a type in.
 #[cfg(feature = "text")]
 pub(crate) fn fit_unmarked(schema: &Schema) -> Schema {
-    fit(schema, Markers::Dropped)
+    fit(schema, Markers::Dropped, Use::Reading)
+}
+
+/// Also leaves only what DDL can say.
+#[cfg(feature = "text")]
+pub(crate) fn fit_for_ddl(schema: &Schema, used_for: Use) -> Schema {
+    use crate::syntax::{Dialect, SPARK_DEFAULT, is_one_expression};
+    let mut fitted = fit(schema, Markers::Dropped, used_for);
+    let mut losses = std::mem::take(&mut fitted.losses);
+    fitted.rewrite(|trail, field| {
+        field.metadata.retain(|key, value| {
+            let is_default = key == SPARK_DEFAULT
+                && value.as_str().is_some_and(|text| is_one_expression(text, Dialect::Spark));
+            let is_default = is_default && (used_for == Use::Reading || trail.depth() == 1);
+            if !is_default {
+                losses.push(Loss::of_metadata(trail, key, "Spark's DDL has no metadata"));
+            } else if used_for == Use::Reading {
+                let why = "Spark takes a default in CREATE TABLE, but not in a schema string";
+                losses.push(Loss::new(LossKind::Unreadable, trail, "has a DEFAULT", why));
+            }
+            is_default
+        });
+        field.rewrite_types(trail, |trail, data_type| {
+            if let DataType::List(inner) | DataType::Map(_, inner) = data_type
+                && !std::mem::replace(&mut inner.nullable, true)
+            {
+                losses.push(Loss::new(
+                    LossKind::Attribute,
+                    trail,
+                    "may now hold nulls",
+                    "Spark's DDL cannot forbid a null in an array or map",
+                ));
+            }
+        });
+    });
+    fitted.with_losses(losses)
 }
 
 /// Also leaves only the metadata and collations that Spark loads from JSON.
 pub(crate) fn fit_for_json(schema: &Schema) -> Schema {
-    let mut fitted = fit(schema, Markers::Written);
+    let mut fitted = fit(schema, Markers::Written, Use::Reading);
     let mut losses = std::mem::take(&mut fitted.losses);
     fitted.rewrite(|trail, field| {
         fit_metadata(field, trail, &mut losses);
@@ -113,7 +156,9 @@ fn fit_field(
 ) {
     if markers == Markers::Dropped {
         field.metadata.remove(SQL_TYPE);
+        field.metadata.remove(DECLARED_TYPE);
     }
+    lengths::hide(field);
     // Inferred JSON is just a value of no one type, which a plain string reads.
     let is_plain =
         |data_type: &DataType| schema.rows == Rows::Inferred && *data_type == DataType::Json;

@@ -1,5 +1,7 @@
 //! Apache Spark's file readers, as Spark 4 has them.
 
+#[cfg(feature = "text")]
+mod catalog;
 mod changes;
 mod fit;
 mod folders;
@@ -7,24 +9,29 @@ mod given;
 mod intervals;
 mod keys;
 mod layout;
+pub(crate) mod lengths;
 mod partitions;
 mod readable;
 mod values;
 
-#[cfg(feature = "text")]
-pub(crate) use fit::fit_unmarked;
 pub(crate) use fit::{fit_for_json, stand_in};
+#[cfg(feature = "text")]
+pub(crate) use {
+    catalog::CatalogTable,
+    fit::{Use, fit_for_ddl, fit_unmarked},
+};
 
 use super::{
     Alteration, DataFile, Effect, EngineRules, FileVerdict, Fitted, GivenPath, Layout, Misfit,
     Obstacle, Partition, Problem, Reading,
 };
 use crate::values::Literal;
-use crate::{DataType, Oddity, Schema};
+use crate::{DataType, Oddity, OptionForm, Schema};
 
 /// The metadata keys that Spark has its own use for.
 pub(crate) const COMMENT: &str = "comment";
 pub(crate) const COLLATIONS: &str = "__COLLATIONS";
+pub(crate) const DECLARED_TYPE: &str = "__CHAR_VARCHAR_TYPE_STRING";
 
 pub(super) struct Spark;
 
@@ -38,7 +45,7 @@ impl EngineRules for Spark {
     }
 
     fn fit(&self, schema: &Schema) -> Fitted {
-        Fitted::accepted(fit::fit(schema, fit::Markers::Written))
+        Fitted::accepted(fit::fit(schema, fit::Markers::Written, fit::Use::Reading))
     }
 
     /// A type that Spark lacks still counts as itself, since a marker keeps it.
@@ -154,10 +161,26 @@ impl EngineRules for Spark {
         layout::needs(layout, reading)
     }
 
+    fn moves_partitions_last(&self) -> bool {
+        true
+    }
+
     fn obstacle(&self, change: Alteration) -> Option<&'static str> {
-        let Alteration::Retype { old, new, .. } = change else { return None };
-        let (new, old) = (self.fit_type(new.data_type), self.fit_type(old.data_type));
-        (!changes::reads_parquet(&new, &old))
-            .then_some("Spark does not read old Parquet under the new type")
+        const OF_FILES: [&str; 6] =
+            ["USING", "STORED AS", "STORED BY", "ROW FORMAT", "CLUSTERED BY", "LOCATION"];
+        match change {
+            Alteration::Retype { old, new, .. } => {
+                let (new, old) = (self.fit_type(new.data_type), self.fit_type(old.data_type));
+                (!changes::reads_parquet(&new, &old))
+                    .then_some("Spark does not read old Parquet under the new type")
+            }
+            Alteration::Partitioning => Some("the old files are in other folders"),
+            Alteration::Option(option)
+                if option.form == OptionForm::Clause && OF_FILES.contains(&&*option.name) =>
+            {
+                Some("the old files may not be found or read")
+            }
+            _ => None,
+        }
     }
 }

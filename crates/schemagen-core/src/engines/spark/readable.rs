@@ -2,19 +2,22 @@
 
 use std::collections::HashMap;
 
+use super::fit::Use;
 use crate::text::{fold_case, shortened};
 use crate::{
     DataType, Field, Interval, Length, Loss, LossKind, MICROS, Path, Remedy, Rows, Schema, Step,
     Text, Trail, TypeOverride,
 };
 
-pub(super) fn report_unreadable(schema: &Schema, losses: &mut Vec<Loss>) {
+pub(super) fn report_unreadable(schema: &Schema, used_for: Use, losses: &mut Vec<Loss>) {
     report_twins(&schema.fields, &Trail::ROOT, losses);
     schema.visit(|trail, data_type, _| {
         if let DataType::Struct(fields) = data_type {
             report_twins(fields, trail, losses);
         }
-        let (kind, why) = match why_refused(data_type) {
+        let is_taken =
+            used_for == Use::Table && matches!(data_type, DataType::String(_) | DataType::Map(..));
+        let (kind, why) = match why_refused(data_type).filter(|_| !is_taken) {
             Some(why) if schema.rows != Rows::Connected => (LossKind::Unreadable, why),
             _ if needs_spark_4(data_type) => (LossKind::Version, "this type needs Spark 4"),
             _ => return,

@@ -14,7 +14,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     engine: None,
     extensions: &["json"],
     holds_data: true,
-    reader: Some(Reader::Text { sniff, read }),
+    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
     writer: Some(Writer::new(&["json"], Render::Text(write))),
 };
 

@@ -1,6 +1,6 @@
 //! The field list that `bq` takes as an argument.
 
-use crate::grammar::sql::BigQueryType;
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::syntax::{Dialect, Parser};
 use crate::{DataType, Field, Result, Schema, Trail};
 
@@ -14,8 +14,9 @@ pub(super) fn read_inline(text: &str) -> Result<Schema> {
     let mut parser = Parser::new(text, Dialect::BigQuery);
     let mut fields = Vec::new();
     while fields.is_empty() || !parser.at_end() {
-        let name =
-            parser.text_before(':').ok_or_else(|| parser.expected("`name:TYPE`", &Trail::ROOT))?;
+        let name = parser
+            .text_before_colon(&[',', '\n'])
+            .ok_or_else(|| parser.expected("`name:TYPE`", &Trail::ROOT))?;
         let (trail, start) = (&Trail::ROOT.field(name), parser.clone());
         parser.count_field(trail)?;
         let mut field = Field::new(name, DataType::Null);

@@ -2,6 +2,7 @@
 
 mod inline;
 mod read;
+mod table;
 mod wrappers;
 mod write;
 
@@ -12,16 +13,17 @@ use self::read::read_document;
 use self::wrappers::{member, unwrap};
 use self::write::write;
 use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer};
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::document::Document;
-use crate::grammar::sql::{BigQueryType, Opening};
-use crate::{Engine, Result, Schema};
+use crate::grammar::sql::Opening;
+use crate::{Engine, ErrorKind, Result, Schema};
 
 pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "bigquery",
     engine: Some(Engine::BigQuery),
     extensions: &["json", "yaml", "yml", "schema", "bq", "txt"],
     holds_data: false,
-    reader: Some(Reader::Text { sniff, read }),
+    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
     writer: Some(Writer::new(&["json"], Render::Text(write))),
 };
 
@@ -29,16 +31,15 @@ fn sniff(text: &SchemaText) -> Claim {
     if text.opens_like_json() {
         return text.json_root().map_or(Claim::No, sniff_json);
     }
-    match (is_yaml(text.text), text.opening()) {
-        (_, Opening::Table | Opening::SparkTable) => Claim::No,
-        // A comment in DDL may hold any lines, so DDL that parses is DDL.
-        (true, Opening::TypeInField | Opening::Struct) => Claim::Possible,
-        (true, _) => Claim::Likely,
-        (false, Opening::ColumnWithColon) if is_inline(text.text) && !text.text.contains(": ") => {
+    match text.opening() {
+        _ if is_yaml(text) => Claim::Likely,
+        Opening::ColumnWithColon if is_inline(text.text) && !text.text.contains(": ") => {
             Claim::Likely
         }
-        (false, _) if is_inline(text.text) => Claim::Possible,
-        (false, _) => Claim::No,
+        Opening::ColumnWithColon if is_inline(text.text) => Claim::Possible,
+        // A name may have spaces in it.
+        _ if text.script().is_none() && read_inline(text.text).is_ok() => Claim::Possible,
+        _ => Claim::No,
     }
 }
 
@@ -51,7 +52,11 @@ fn sniff_json(root: &Value) -> Claim {
     let has_mode = |node: &Value| member(node, "mode").and(member(node, "name")).is_some();
     // These keys are Spark's and Arrow's.
     let is_others = |node: &Value| node.get("nullable").is_some() && !has_mode(node);
-    if !fields.iter().any(is_field) {
+    let has_its_mode = |node: &Value| {
+        let mode = member(node, "mode").and_then(Value::as_str).unwrap_or_default();
+        has_mode(node) && ["NULLABLE", "REQUIRED", "REPEATED"].contains(&mode)
+    };
+    if !fields.iter().any(|node| is_field(node) || has_its_mode(node)) {
         Claim::No
     } else if fields.iter().any(has_mode) {
         Claim::Sure
@@ -62,19 +67,30 @@ fn sniff_json(root: &Value) -> Claim {
     }
 }
 
-fn is_yaml(text: &str) -> bool {
+fn is_yaml(text: &SchemaText) -> bool {
     let opens_list =
         |line: &str| line.starts_with("- ") || line == "-" || line.starts_with("fields: [");
-    text.lines().map(str::trim).any(opens_list)
+    text.opens_like_yaml() && text.text.lines().map(str::trim).any(opens_list)
 }
 
 fn read(text: &SchemaText) -> Result<Schema> {
     let schema = if text.opens_like_json() {
         read_document(text.json()?)
-    } else if is_yaml(text.text) {
-        read_document(&Document::yaml(text.text)?)
+    } else if is_yaml(text) {
+        read_yaml(text)
     } else {
         read_inline(text.text)
     };
     Ok(schema?.with_engine(Engine::BigQuery))
+}
+
+/// Most YAML is no schema, valid or not.
+fn read_yaml(text: &SchemaText) -> Result<Schema> {
+    let document = Document::yaml(text.text).map_err(|error| {
+        let is_other = error.kind() == ErrorKind::Schema && !text.looks_like_fields();
+        if is_other { error.finding_no_schema() } else { error }
+    })?;
+    let is_other = sniff_json(&document.root) == Claim::No;
+    read_document(&document)
+        .map_err(|error| if is_other { error.finding_no_schema() } else { error })
 }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::wrappers::{is_key, member, unwrap};
 use crate::engines::bigquery::{ATTRIBUTES, ROUNDING_MODE};
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::document::{Document, unknown_key};
-use crate::grammar::sql::BigQueryType;
 use crate::syntax::{Dialect, parse_type};
 use crate::text::choose;
 use crate::{Collation, DataType, Error, Field, Loss, LossKind, Result, Schema, Step, Trail};
@@ -40,11 +40,15 @@ pub(super) fn read_document(document: &Document) -> Result<Schema> {
         return Err(Error::schema("the list of fields is empty"));
     }
     let fields = reader.fields(list, &Trail::ROOT)?;
-    Ok(Schema::new(fields).with_losses(reader.losses))
+    let mut table = super::table::table(&document.root, &mut reader.losses);
+    if let Some(table) = &mut table {
+        table.normalize(&fields);
+    }
+    Ok(Schema { table, ..Schema::new(fields).with_losses(reader.losses) })
 }
 
 /// A name such as `2024`, or a default, may be left unquoted.
-fn as_text(value: &Value) -> Option<String> {
+pub(super) fn as_text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
@@ -53,7 +57,7 @@ fn as_text(value: &Value) -> Option<String> {
 }
 
 /// The API writes its 64-bit numbers as strings.
-fn as_count(value: &Value) -> Option<u64> {
+pub(super) fn as_count(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 

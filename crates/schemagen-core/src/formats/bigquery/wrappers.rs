@@ -16,12 +16,8 @@ pub(super) fn unwrap<'v>(node: &'v Value, losses: &mut Vec<Loss>) -> Option<&'v 
         WRAPPERS.into_iter().find_map(|key| Some((key, unwrap(member(node, key)?, losses)?)))?;
     // The other keys of a whole table are about the table, and not about its columns.
     let is_table = wrapper == "schema";
-    for (key, value) in node.as_object()?.iter().filter(|(_, value)| !value.is_null()) {
-        if is_key(key, "tableConstraints") {
-            for kind in value.as_object().into_iter().flat_map(|constraints| constraints.keys()) {
-                losses.push(Loss::of_constraint(&Trail::ROOT, kind));
-            }
-        } else if !is_table && !is_key(key, wrapper) {
+    for (key, _) in node.as_object()?.iter().filter(|(_, value)| !value.is_null()) {
+        if !is_table && !is_key(key, wrapper) {
             losses.push(unknown_key(key, &WRAPPERS, "BigQuery's schemas", &Trail::ROOT));
         }
     }

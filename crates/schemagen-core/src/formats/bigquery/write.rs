@@ -1,8 +1,8 @@
 //! Writes the bare array of fields that `bq mk` and `bq load` take.
 
 use crate::engines::bigquery::{ATTRIBUTES, CASE_INSENSITIVE};
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::json_out::Json;
-use crate::grammar::sql::BigQueryType;
 use crate::{DataType, Engine, Field, Result, Schema, WriteOptions, Written};
 
 /// The schema as a JSON field list, with the type names that `bq show` prints.

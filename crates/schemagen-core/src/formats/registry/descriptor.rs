@@ -2,7 +2,8 @@
 #![cfg_attr(not(feature = "parquet"), allow(dead_code, reason = "the other formats use the rest"))]
 
 use super::SchemaText;
-use crate::{Engine, Result, Schema, Written};
+use super::package::Packager;
+use crate::{Engine, Result, Schema, Tables, Written};
 
 pub(crate) struct Descriptor {
     /// What `--from` and `--to` take.
@@ -20,7 +21,7 @@ pub(crate) struct Descriptor {
 pub(crate) enum Reader {
     Text {
         sniff: fn(&SchemaText) -> Claim,
-        read: fn(&SchemaText) -> Result<Schema>,
+        read: fn(&SchemaText) -> Result<Tables>,
     },
     #[cfg(feature = "files")]
     Binary {
@@ -47,7 +48,9 @@ pub(crate) struct Writer {
     /// What to call a file or a folder, so that a module can be imported.
     pub file_stem: fn(&str) -> String,
     /// The name that a file declares, if it must differ from those of the files beside it.
-    pub declared_name: Option<fn(&WriteOptions) -> String>,
+    pub declared_name: Option<fn(&Schema, &WriteOptions) -> Option<String>>,
+    /// How its files form a package, if they are source code.
+    pub package: Option<Packager>,
 }
 
 pub(crate) enum Render {
@@ -58,7 +61,7 @@ pub(crate) enum Render {
 impl Writer {
     /// A writer whose files may have any names.
     pub const fn new(extensions: &'static [&'static str], render: Render) -> Self {
-        Self { extensions, render, file_stem: str::to_owned, declared_name: None }
+        Self { extensions, render, file_stem: str::to_owned, declared_name: None, package: None }
     }
 }
 

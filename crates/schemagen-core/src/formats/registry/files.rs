@@ -1,72 +1,59 @@
 //! Schemas in files and streams, whatever their format, compression and text encoding.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::detect::{other_format, read_text};
+use super::detect::{other_format, read_text, stands_for};
 use super::{Reader, SchemaText, foreign};
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
-use crate::sources::{Input, Opened, Selection, Source, is_named_compressed, without_compression};
+use crate::sources::{Opened, Selection, Source, is_named_compressed, without_compression};
 use crate::text::line_and_column;
-use crate::{Error, ErrorKind, Format, Remedy, Result, Schema};
-
-impl Schema {
-    /// Reads the schema in a file, in the format given or else the one that its content has.
-    pub fn from_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self> {
-        Ok(Source::single(Input::path(path.as_ref())).read_schema(format)?.schema)
-    }
-
-    /// Like [`from_path`](Self::from_path), for a stream or for bytes.
-    pub fn from_reader(reader: impl Read + Send, format: Option<Format>) -> Result<Self> {
-        Ok(read(Source::single(Input::reader("", reader)).open()?, format)?.schema)
-    }
-}
-
-/// What a file or a stream held.
-pub struct SchemaFile {
-    /// Its schema.
-    pub schema: Schema,
-    /// What it may hold beside that, and would lose if a schema were written over it.
-    pub also_holds: Option<&'static str>,
-}
-
-impl SchemaFile {
-    fn new(schema: Schema, format: Format, defines_table: bool) -> Self {
-        let also_holds = if format.descriptor().holds_data {
-            Some("rows")
-        } else {
-            defines_table.then_some("a table's name and clauses")
-        };
-        Self { schema, also_holds }
-    }
-}
+use crate::{Error, ErrorKind, Format, Remedy, Result, Tables};
 
 impl Source<'_> {
     /// Whether this holds JSON that is no schema.
     pub(crate) fn holds_json_data(self) -> bool {
-        self.read_schema(None).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
+        self.read_tables(None).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
     }
 
-    /// Reads the schema in this source.
-    pub fn read_schema(self, format: Option<Format>) -> Result<SchemaFile> {
-        let name = self.name().to_owned();
-        self.open().and_then(|opened| read(opened, format)).map_err(|error| error.in_file(name))
+    /// Reads the tables in this source.
+    pub(crate) fn read_tables(self, format: Option<Format>) -> Result<Tables> {
+        let (file, is_found) = (self.name().to_owned(), self.is_found());
+        let place = self.place().map(Path::to_owned);
+        let extension = extension_of(self.relative()).unwrap_or_default();
+        let outcome = self.open().and_then(|opened| read(opened, format, &extension, is_found));
+        let (mut tables, also_holds) = outcome.map_err(|error| error.in_file(&file))?;
+        for entry in &mut tables.entries {
+            (entry.file, entry.place, entry.also_holds) = (file.clone(), place.clone(), also_holds);
+            if let Err(error) = &mut entry.schema {
+                *error = error.clone().in_file(&file);
+            }
+        }
+        Ok(tables)
     }
 }
 
-/// The files of a folder whose names say that they are schemas.
-pub fn schema_files(output_folder: Option<PathBuf>) -> Selection {
-    let takes_file = |file: &Path| {
-        let extension = without_compression(file).extension().map(|extension| extension.to_owned());
-        let Some(extension) = extension else { return is_named_compressed(file) };
-        let mut known = Format::ALL.iter().flat_map(|format| format.descriptor().extensions);
-        known.any(|known| extension.eq_ignore_ascii_case(known))
+/// In small letters, and not that of a compression.
+fn extension_of(file: &Path) -> Option<String> {
+    Some(without_compression(file).extension()?.to_string_lossy().to_ascii_lowercase())
+}
+
+/// The files of a folder whose names say that they may be schemas. `format` is the one that the
+/// user named, if any.
+pub fn schema_files(format: Option<Format>, output_folder: Option<PathBuf>) -> Selection {
+    // Source code is among the inputs only if it could be in that format.
+    let is_meant = move |other: &&Format| {
+        !other.is_source_code() || format.is_none_or(|named| stands_for(named, **other))
+    };
+    let takes_file = move |file: &Path| {
+        let Some(extension) = extension_of(file) else { return is_named_compressed(file) };
+        let mut formats = Format::ALL.iter().filter(is_meant);
+        formats.any(|format| format.descriptor().extensions.contains(&extension.as_str()))
     };
     Selection {
         noun: "schema",
-        is_hidden: Box::new(|name| name.starts_with('.')),
+        is_hidden: Box::new(|name| name.starts_with('.') || name == "__pycache__"),
         enters_any_match: false,
-        takes_file,
+        takes_file: Box::new(takes_file),
         output_folder,
     }
 }
@@ -90,38 +77,53 @@ fn marked_format(start: &[u8]) -> Option<Format> {
     })
 }
 
-fn read(opened: Opened, named: Option<Format>) -> Result<SchemaFile> {
+/// The tables, and what else the file may hold.
+fn read(
+    opened: Opened,
+    named: Option<Format>,
+    extension: &str,
+    is_found: bool,
+) -> Result<(Tables, Option<&'static str>)> {
     let format = match (marked_format(&opened.start), named) {
         (Some(found), Some(named)) if found != named => return Err(other_format(found, named)),
         (None, _) if let Some(what) = foreign::binary(&opened.start) => {
-            return Err(Error::schema(what));
+            return Err(Error::no_schema(what));
         }
         (found, named) => found.or(named),
     };
     if let Some(format) = format
         && let Some(Reader::Binary { read, .. }) = format.descriptor().reader
     {
-        return Ok(SchemaFile::new(read(opened)?, format, false));
+        return Ok((read(opened)?.into(), format.descriptor().holds_data.then_some("rows")));
     }
     let start = String::from_utf8_lossy(&opened.start).into_owned();
     let Some(bytes) = opened.read_up_to(MAX_SCHEMA_BYTES)? else {
         let is_json = start.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']);
-        let error = if is_json { too_large().with_remedy(Remedy::Infer) } else { too_large() };
+        let error = if is_json {
+            too_large().with_remedy(Remedy::Infer).finding_no_schema()
+        } else {
+            too_large()
+        };
         return Err(foreign::csv(&start).unwrap_or(error));
     };
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    match first_that_is_not_text(&text, is_damaged) {
-        Some(at) => {
-            let error =
-                Error::schema("this is not text in UTF-8, or in UTF-16 with a byte order mark");
-            Err(error.on_line(line_and_column(&text, at).0, None))
-        }
-        None => {
-            let text = SchemaText::new(&text);
-            let (schema, format) = read_text(&text, named)?;
-            Ok(SchemaFile::new(schema, format, text.defines_table()))
-        }
+    let not_text = first_that_is_not_text(&text, is_damaged).map(|at| line_and_column(&text, at).0);
+    let text = SchemaText::new(&text, named.is_some()).in_file(extension, is_found);
+    let outcome = read_text(&text, named);
+    if let Some(line) = not_text {
+        let error = Error::schema("this is not text in UTF-8, or in UTF-16 with a byte order mark");
+        let is_other = is_damaged && outcome.is_err_and(|error| error.finds_no_schema());
+        return Err(if is_other { error.finding_no_schema() } else { error }.on_line(line, None));
     }
+    let (tables, format) = outcome?;
+    let also_holds = if format.descriptor().holds_data {
+        Some("rows")
+    } else if format.is_source_code() {
+        Some("other code")
+    } else {
+        text.defines_table().then_some("a table's name and clauses")
+    };
+    Ok((tables, also_holds))
 }
 
 /// A NUL in the first character is UTF-16 with no mark, unless it is part of a quoted name.

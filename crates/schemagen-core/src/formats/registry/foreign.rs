@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::SchemaText;
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 const AVRO_PRIMITIVES: [&str; 8] =
     ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
@@ -63,7 +63,8 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::schema(format!("this is {language}, which schemagen does not read")))
+    let error = Error::no_schema(format!("this is {language}, which schemagen does not read"));
+    Err(error.with_remedy(Remedy::Translate))
 }
 
 fn is_avro(node: &Value) -> bool {
@@ -142,6 +143,6 @@ pub(super) fn csv(text: &str) -> Option<Error> {
     };
     let is_csv = [',', ';', '\t'].into_iter().any(is_separated_by);
     is_csv.then(|| {
-        Error::schema("this looks like CSV; schemagen reads schemas and JSON data, but no CSV")
+        Error::no_schema("this looks like CSV; schemagen reads schemas and JSON data, but no CSV")
     })
 }

@@ -79,8 +79,8 @@ impl Format {
     }
 
     /// The class or the table that a file would declare, if two files may not declare the same.
-    pub fn declared_name(self, options: &WriteOptions) -> Option<String> {
-        Some(self.writer().ok()?.declared_name?(options))
+    pub fn declared_name(self, schema: &Schema, options: &WriteOptions) -> Option<String> {
+        self.writer().ok()?.declared_name?(schema, options)
     }
 
     /// The bytes of a file in this format.
@@ -114,7 +114,7 @@ impl Format {
         self.writer().map(drop)
     }
 
-    fn writer(self) -> Result<&'static Writer> {
+    pub(super) fn writer(self) -> Result<&'static Writer> {
         self.descriptor().writer.as_ref().ok_or_else(|| {
             let writable = Self::ALL.iter().filter(|format| format.is_writable());
             let names: Vec<_> = writable.map(|format| format.name()).collect();

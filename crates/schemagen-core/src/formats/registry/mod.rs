@@ -6,10 +6,14 @@ mod detect;
 mod files;
 mod foreign;
 mod format;
+mod package;
 mod schema_text;
 
 pub use descriptor::WriteOptions;
 pub(super) use descriptor::{Claim, Descriptor, Reader, Render, Writer};
 #[cfg(feature = "files")]
-pub use files::{SchemaFile, refuse_as_data, schema_files};
+pub use files::{refuse_as_data, schema_files};
+pub use package::{Member, Package, is_generated, place_in_package};
+#[cfg(feature = "codegen")]
+pub(super) use package::{Packager, folders_of};
 pub(super) use schema_text::SchemaText;

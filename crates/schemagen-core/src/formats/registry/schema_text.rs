@@ -4,27 +4,76 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use crate::Result;
+use super::Claim;
+use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::document::Document;
 #[cfg(feature = "text")]
-use crate::grammar::sql::Opening;
+use crate::grammar::sql::{Opening, Script};
+use crate::{Format, Result};
 
 pub(crate) struct SchemaText<'a> {
     pub text: &'a str,
-    /// Parsed once, for all who ask.
+    /// Whether the user said which format it is in.
+    #[cfg_attr(not(feature = "text"), allow(dead_code, reason = "only SQL has dialects"))]
+    pub is_format_named: bool,
+    /// That of its file, in small letters. It may be empty.
+    pub extension: &'a str,
+    /// A search found its file, which may well hold something else.
+    is_found: bool,
+    /// Each is worked out once, for all who ask.
     json: OnceCell<Result<Document<'a>>>,
     #[cfg(feature = "text")]
     opening: OnceCell<Opening>,
+    #[cfg(feature = "text")]
+    script: OnceCell<Option<Script<'a>>>,
 }
 
 impl<'a> SchemaText<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, is_format_named: bool) -> Self {
         Self {
             text: text.trim_start_matches('\u{feff}'),
+            is_format_named,
+            extension: "",
+            is_found: false,
             json: OnceCell::new(),
             #[cfg(feature = "text")]
             opening: OnceCell::new(),
+            #[cfg(feature = "text")]
+            script: OnceCell::new(),
         }
+    }
+
+    #[cfg(feature = "files")]
+    pub fn in_file(self, extension: &'a str, is_found: bool) -> Self {
+        Self { extension, is_found, ..self }
+    }
+
+    /// Whether its file has an extension of this format's.
+    pub(super) fn is_named_as(&self, format: Format) -> bool {
+        format.descriptor().extensions.contains(&self.extension)
+    }
+
+    /// Whether a claim counts. In a folder, a tree in a query's comment is no table, nor is
+    /// anything in a Python module but its variables.
+    pub(super) fn may_be(&self, format: Format, claim: Claim) -> bool {
+        let is_code =
+            || Format::ALL.iter().any(|other| other.is_source_code() && self.is_named_as(*other));
+        !self.is_found
+            || self.extension.is_empty()
+            || self.is_named_as(format)
+            || claim > Claim::Possible && !is_code()
+    }
+
+    /// Its statements, if it is SQL that creates or changes tables.
+    #[cfg(feature = "text")]
+    pub fn script(&self) -> Option<&Script<'a>> {
+        let split = || {
+            let is_other = self.opens_like_json() || self.opens_like_yaml();
+            (!is_other)
+                .then(|| Script::of(self.text, self.extension == "hql"))
+                .filter(Script::has_tables)
+        };
+        self.script.get_or_init(split).as_ref()
     }
 
     /// How it opens, taken as SQL.
@@ -33,8 +82,65 @@ impl<'a> SchemaText<'a> {
         *self.opening.get_or_init(|| Opening::of(self.text))
     }
 
+    /// A template's tag opens with a brace too.
     pub fn opens_like_json(&self) -> bool {
-        self.text.trim_start().starts_with(['{', '['])
+        let start = self.text.trim_start().as_bytes();
+        matches!(start, [b'{' | b'[', ..]) && !matches!(start, [b'{', b'{' | b'%' | b'#', ..])
+    }
+
+    /// Whether its first line that says anything is a key or an item of a list.
+    #[cfg(feature = "text")]
+    pub fn opens_like_yaml(&self) -> bool {
+        let says_nothing = |line: &&str| {
+            line.is_empty()
+                || ["#", "---", "%", "{%", "{#"].iter().any(|mark| line.starts_with(mark))
+        };
+        let first =
+            self.text.lines().map(str::trim).find(|line| !says_nothing(line)).unwrap_or_default();
+        let is_key = |(key, rest): (&str, &str)| {
+            let is_word = key
+                .trim_matches(['"', '\''])
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-.$".contains(c));
+            (is_word || key.contains("BigQuery"))
+                && !key.starts_with("--")
+                && (rest.is_empty() || rest.starts_with(' '))
+        };
+        first == "-" || first.starts_with("- ") || first.split_once(':').is_some_and(is_key)
+    }
+
+    /// Whether it is invalid JSON that may be meant as a schema: it has the keys of a field, or too
+    /// few keys to be anything else.
+    pub(super) fn is_broken_json(&self) -> bool {
+        let is_unknown = self.extension == "json"
+            && self.text.matches("\":").nth(2).is_none()
+            && !self.text.contains("{{");
+        self.opens_like_json()
+            && self.json_root().is_none()
+            && (self.looks_like_fields() || is_unknown)
+    }
+
+    /// Whether JSON or YAML that cannot be read has fields, and so is a broken schema.
+    pub fn looks_like_fields(&self) -> bool {
+        let values_of = |key: &'static str| {
+            let rests =
+                self.text.match_indices(key).map(move |(at, _)| &self.text[at + key.len()..]);
+            rests.filter_map(|rest| rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':'))
+        };
+        let is_type = |value: &str| {
+            let word = value
+                .trim_start_matches(['"', '\'', ' '])
+                .split(|c: char| !c.is_alphanumeric())
+                .next();
+            word.is_some_and(|word| BigQueryType::named(word).is_ok())
+        };
+        let has_list = self.opens_like_json()
+            || self.text.lines().any(|line| {
+                ["- ", "fields:", "schema:"].iter().any(|start| line.starts_with(start))
+            });
+        has_list
+            && values_of("name").next().is_some()
+            && (values_of("type").any(is_type) || values_of("nullable").next().is_some())
     }
 
     pub fn json(&self) -> Result<&Document<'a>> {
@@ -55,7 +161,7 @@ impl<'a> SchemaText<'a> {
                 root.keys().any(|key| !OF_A_SCHEMA.contains(&key.as_str()))
             }
             Some(_) => false,
-            None => matches!(self.opening(), Opening::Table | Opening::SparkTable),
+            None => self.script().is_some(),
         }
     }
 

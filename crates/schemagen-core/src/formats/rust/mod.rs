@@ -4,13 +4,14 @@
 
 mod docs;
 mod identifiers;
+mod package;
 mod plan;
 mod print;
 mod types;
 
 use std::collections::BTreeSet;
 
-use super::registry::{Descriptor, Render, Writer};
+use super::registry::{Descriptor, Packager, Render, Writer};
 use crate::grammar::source_code::render;
 use crate::{Path, Result, Rows, Schema, WriteOptions, Written};
 use askama::Template;
@@ -25,7 +26,11 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     extensions: &[],
     holds_data: false,
     reader: None,
-    writer: Some(Writer { file_stem: module_name, ..Writer::new(&["rs"], Render::Text(write)) }),
+    writer: Some(Writer {
+        file_stem: module_name,
+        package: Some(Packager { stem: package::module_name, write: package::write }),
+        ..Writer::new(&["rs"], Render::Text(write))
+    }),
 };
 
 /// How to shape the structs.
@@ -49,14 +54,30 @@ pub struct Options {
 #[template(path = "rust.rs.txt")]
 struct RustModule {
     dependencies: Vec<String>,
-    structs: Vec<String>,
+    items: Vec<String>,
+}
+
+/// The module that spells values in JSON.
+#[derive(Default, Template)]
+#[template(path = "wire.rs.txt")]
+struct Wire {
     helpers: BTreeSet<Helper>,
     writes_decimals_as_numbers: bool,
 }
 
-impl RustModule {
+impl Wire {
     fn uses(&self, helper: Helper) -> bool {
         self.helpers.contains(&helper)
+    }
+
+    /// As a file of its own, without the `mod wire {` around it.
+    fn as_file(&self) -> Result<String> {
+        let inline = render(self)?;
+        let lines: Vec<_> =
+            inline.lines().map(|line| line.strip_prefix("    ").unwrap_or(line)).collect();
+        let [comment, _opening, body @ .., _closing] = &lines[..] else { return Ok(inline) };
+        let items = vec![comment.replacen("///", "//!", 1), body.join("\n")];
+        render(&RustModule { dependencies: Vec::new(), items })
     }
 }
 
@@ -70,28 +91,29 @@ pub struct Generated {
 }
 
 fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
+    Ok(generate(schema, &options_for(options))?.map(|generated| generated.source))
+}
+
+fn options_for(options: &WriteOptions) -> Options {
     let WriteOptions { name, table, derives, .. } = options.clone();
-    let written = generate(schema, &Options { name, table, derives, ..Options::default() })?;
-    Ok(written.map(|generated| generated.source))
+    Options { name, table, derives, ..Options::default() }
 }
 
 /// The structs for a schema.
 pub fn generate(schema: &Schema, options: &Options) -> Result<Written<Generated>> {
     schema.check_limits()?;
     let plan = plan::plan(schema, options)?;
-    let module = RustModule {
-        dependencies: Crate::dependency_lines(&plan.crates),
-        structs: plan
-            .structs
-            .iter()
-            .map(|planned| print::print(planned, plan.has_raw_json))
-            .collect::<Result<_>>()?,
-        helpers: plan.helpers,
-        writes_decimals_as_numbers: schema.rows == Rows::Inferred,
-    };
+    let mut items = structs_of(&plan)?;
+    if !plan.helpers.is_empty() {
+        let writes_decimals_as_numbers = schema.rows == Rows::Inferred;
+        items.push(render(&Wire { helpers: plan.helpers, writes_decimals_as_numbers })?);
+    }
+    let source =
+        render(&RustModule { dependencies: Crate::dependency_lines(&plan.crates), items })?;
     let needs_exact_floats = plan.crates.contains(&Crate::ExactFloats);
-    Ok(Written {
-        output: Generated { source: render(&module)?, needs_exact_floats },
-        losses: plan.losses,
-    })
+    Ok(Written { output: Generated { source, needs_exact_floats }, losses: plan.losses })
+}
+
+fn structs_of(plan: &plan::Plan) -> Result<Vec<String>> {
+    plan.structs.iter().map(|planned| print::print(planned, plan.has_raw_json)).collect()
 }

@@ -15,7 +15,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     engine: Some(Engine::Spark),
     extensions: &["json"],
     holds_data: false,
-    reader: Some(Reader::Text { sniff, read }),
+    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
     writer: Some(Writer::new(&["json"], Render::Text(write))),
 };
 

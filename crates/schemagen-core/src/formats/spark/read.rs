@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engines::spark::{COLLATIONS, COMMENT, stand_in};
+use crate::engines::spark::{COLLATIONS, COMMENT, lengths, stand_in};
 use crate::formats::registry::SchemaText;
 use crate::grammar::document::{Document, unknown_keys};
 use crate::grammar::marker::restore;
@@ -72,6 +72,7 @@ impl StructReader<'_> {
             })?;
         }
         restore(&mut field, stand_in);
+        lengths::restore(&mut field);
         Ok(field)
     }
 

@@ -114,10 +114,14 @@ impl Expression {
 
 /// A string literal that Python and C# both read back as `text`.
 pub fn quoted(text: &str) -> String {
-    let mut literal = String::from('"');
+    quoted_with(text, '"')
+}
+
+pub fn quoted_with(text: &str, quote: char) -> String {
+    let mut literal = String::from(quote);
     for c in text.chars() {
         match c {
-            '"' | '\\' | '\n' | '\r' | '\t' => literal.extend(c.escape_default()),
+            _ if c == quote || "\\\n\r\t".contains(c) => literal.extend(c.escape_default()),
             _ if is_unprintable(c)
                 || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{61c}') =>
             {
@@ -126,7 +130,8 @@ pub fn quoted(text: &str) -> String {
             _ => literal.push(c),
         }
     }
-    literal + "\""
+    literal.push(quote);
+    literal
 }
 
 /// The class of a type that has no parameters, in PySpark and in Microsoft.Spark alike.

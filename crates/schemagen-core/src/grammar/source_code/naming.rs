@@ -11,7 +11,29 @@ fn words(name: &str) -> String {
         [b'-', b'0'..=b'9', ..] => "minus ",
         _ => "",
     };
-    format!("{sign}{}", deunicode::deunicode_with_tofu(name, " "))
+    format!("{sign}{}", with_whole_acronyms(&deunicode::deunicode_with_tofu(name, " ")))
+}
+
+/// Capitals and then small letters usually end one word before the last capital, as in `XMLFile`.
+/// But `IDs` and `IPv4` are one word each, so they become `Ids` and `Ipv4`.
+fn with_whole_acronyms(ascii: &str) -> String {
+    let mut bytes = ascii.as_bytes().to_vec();
+    let mut start = 0;
+    for run in ascii.as_bytes().chunk_by(|a, b| a.is_ascii_uppercase() == b.is_ascii_uppercase()) {
+        let end = start + run.len();
+        let is_whole = match ascii.as_bytes()[end..] {
+            // In `HTTPIsOn` and `JSONAsText`, a word of two letters follows.
+            [b's', b'A'..=b'Z', ..] if run.len() > 3 && matches!(run, [.., b'I' | b'A']) => false,
+            [b's', next, ..] => !next.is_ascii_lowercase(),
+            [b's'] | [b'v', b'0'..=b'9', ..] => true,
+            _ => false,
+        };
+        if is_whole && run[0].is_ascii_uppercase() {
+            bytes[start + 1..end].make_ascii_lowercase();
+        }
+        start = end;
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn or_prefixed(name: String, fallback: &str, joint: &str) -> String {
@@ -74,5 +96,26 @@ impl Scope {
             candidate = format!("{name}{joint}{number}");
         }
         candidate
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{pascal_case, snake_case};
+
+    #[test]
+    fn an_acronym_is_one_word() {
+        for (name, snake) in [
+            ("ownerIDs", "owner_ids"),
+            ("URLsSeen", "urls_seen"),
+            ("topAPIs_v2", "top_apis_v2"),
+            ("clientIPv6Address", "client_ipv6_address"),
+            ("XMLHttpRequest", "xml_http_request"),
+            ("HTTPIsOn", "http_is_on"),
+            ("DBAssets", "db_assets"),
+        ] {
+            assert_eq!(snake_case(name), snake);
+        }
+        assert_eq!(pascal_case("ownerIDs"), "OwnerIds");
     }
 }

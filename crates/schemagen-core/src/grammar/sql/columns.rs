@@ -1,118 +1,105 @@
-//! The grammar of a column in BigQuery's dialect: a name, a type and what may follow it.
+//! One column of a table in either dialect, with the constraints that follow its type.
 
-use super::BigQueryType;
-use crate::engines::bigquery::{DEFAULT, ROUNDING_MODE};
-use crate::syntax::Parser;
+use super::ROOT;
+use super::bigquery_column::{bigquery_clauses, bigquery_column_named};
+use super::constraints::column_constraint;
+use crate::syntax::{Dialect, Parser};
 use crate::text::shortened;
-use crate::{Collation, DataType, Error, Field, Loss, LossKind, Result, Step, Trail};
+use crate::{
+    Collation, DataType, Error, Field, Loss, LossKind, OptionForm, Result, Rule, Schema, Table,
+    Trail,
+};
 
-pub(super) fn bigquery_column(
+/// Where a table keeps the collation of its strings. BigQuery and Spark each have their words.
+pub(super) const DEFAULT_COLLATIONS: [&str; 2] = ["DEFAULT COLLATE", "DEFAULT COLLATION"];
+
+/// Reads what follows a column's name. Its constraints go to `table`.
+pub(super) fn column_named(
     parser: &mut Parser,
-    parent: &Trail,
+    name: &str,
+    table: &mut Table,
     losses: &mut Vec<Loss>,
 ) -> Result<Field> {
-    let name = parser.name(parent)?;
-    let trail = &parent.field(&name);
-    parser.count_field(trail)?;
-    let is_array = parser.open("ARRAY", trail)?;
-    let element_trail = trail.step(Step::Element);
-    let inner = if is_array { &element_trail } else { trail };
-    let mut field = Field::new(&name, DataType::Null);
-    if is_array && parser.sees("ARRAY") {
-        return Err(parser.locate(Error::schema("BigQuery has no array of arrays"), trail));
-    } else if parser.open("STRUCT", inner)? {
-        let members =
-            parser.members(inner, |parser, trail| bigquery_column(parser, trail, losses))?;
-        field.data_type = DataType::Struct(members);
+    let is_bigquery = parser.dialect() == Dialect::BigQuery;
+    let mut field = if is_bigquery {
+        bigquery_column_named(parser, name, ROOT, losses)?
     } else {
-        let start = parser.clone();
-        BigQueryType::read(parser, inner)?
-            .assign_to(&mut field)
-            .map_err(|error| start.locate(error, trail))?;
-    }
-    if is_array {
-        clauses(parser, &mut field, trail, losses)?;
-        parser.expect(">", trail)?;
-        field.data_type = DataType::list(field.data_type, false);
-        field.nullable = false;
-    }
-    clauses(parser, &mut field, trail, losses)?;
-    Ok(field)
-}
-
-fn clauses(
-    parser: &mut Parser,
-    field: &mut Field,
-    trail: &Trail,
-    losses: &mut Vec<Loss>,
-) -> Result<()> {
+        parser.column_named(name, ROOT)?
+    };
+    let trail = &ROOT.field(name);
     loop {
         let start = parser.offset();
-        if parser.eat("NOT NULL") {
-            field.nullable = false;
-        } else if parser.eat("COLLATE") {
-            let found = collation(parser, trail, losses)?;
-            let DataType::String(text) = field.data_type.innermost_mut() else {
-                return Err(parser.locate(Error::schema("only a STRING has a collation"), trail));
-            };
-            text.collation = found;
-        } else if parser.eat("DEFAULT") {
-            field.metadata.insert(DEFAULT.into(), parser.expression(trail)?.into());
-        } else if parser.eat("OPTIONS (") {
-            options(parser, field, trail)?;
-        } else if parser.sees("REFERENCES") || parser.sees("PRIMARY KEY NOT ENFORCED") {
-            while !parser.eat("NOT ENFORCED") {
-                parser.skip(trail)?;
+        if let Some(constraint) =
+            column_constraint(parser, name).map_err(|error| error.at(trail))?
+        {
+            table.constraints.push(constraint);
+        } else if parser.eat("NULL") {
+            // It only says what is so anyway.
+        } else if let Some(placeholder) = parser.placeholder() {
+            losses.push(passed_template(trail, placeholder));
+        } else if is_bigquery {
+            bigquery_clauses(parser, &mut field, trail, losses)?;
+        } else {
+            parser.column_clauses(&mut field, trail)?;
+        }
+        if parser.offset() == start {
+            return Ok(field);
+        }
+    }
+}
+
+pub(super) fn passed_template(trail: &Trail, placeholder: &str) -> Loss {
+    let what = format!("`{}` is passed over", shortened(placeholder, 60));
+    Loss::new(LossKind::Attribute, trail, what, "a template may stand for more columns or rules")
+}
+
+/// What the Jinja tags that a parser has passed mean for the columns that it read.
+pub(super) fn judge_tags(parser: &Parser) -> Result<Option<Loss>> {
+    if parser.tags().generating > 0 {
+        let error = Error::schema("a template's loop or include makes some of the columns");
+        return Err(error.with_hint("render the template first"));
+    }
+    let (what, why) = ("every branch of `{% if %}` is read", "a template may leave some out");
+    Ok((parser.tags().conditions > 0).then(|| Loss::new(LossKind::Attribute, ROOT, what, why)))
+}
+
+/// Gives new columns the table's default collation, and those of Spark's primary key `NOT NULL`.
+pub(super) fn apply_table_rules(new_columns: Vec<Field>, table: &Table) -> Vec<Field> {
+    let named = DEFAULT_COLLATIONS.iter().find_map(|name| table.option(OptionForm::Clause, name));
+    let default = named.and_then(|name| Collation::parse(name.trim_matches(['\'', '"', '`'])));
+    let mut schema = Schema::new(new_columns);
+    if default.is_some() {
+        rewrite_collations(&mut schema, |collation| collation.or_else(|| default.clone()));
+    }
+    forget_binary_collations(&mut schema);
+    require_keys(&mut schema.fields, table);
+    schema.fields
+}
+
+/// Spark's parser makes the columns of a primary key non-nullable. BigQuery's does not.
+pub(super) fn require_keys(fields: &mut [Field], table: &Table) {
+    let keys = table.constraints.iter().filter(|constraint| constraint.rule == Rule::PrimaryKey);
+    let Some(key) = keys.last().filter(|_| table.dialect == Dialect::Spark) else { return };
+    let names: std::collections::HashSet<_> = key.columns.iter().map(crate::Path::folded).collect();
+    for field in fields {
+        field.nullable &= !names.contains(&super::names::path_of(&field.name).folded());
+    }
+}
+
+/// To compare by bytes is what a string does anyway. It is spelt out only to escape a default.
+pub(super) fn forget_binary_collations(schema: &mut Schema) {
+    rewrite_collations(schema, |collation| collation.filter(|named| !named.is_binary()));
+}
+
+fn rewrite_collations(
+    schema: &mut Schema,
+    change: impl Fn(Option<Collation>) -> Option<Collation>,
+) {
+    schema.rewrite(|trail, field| {
+        field.rewrite_types(trail, |_, data_type| {
+            if let DataType::String(text) = data_type {
+                text.collation = change(text.collation.take());
             }
-            losses.push(dropped_constraint(trail, parser.since(start)));
-        } else {
-            return Ok(());
-        }
-    }
-}
-
-fn options(parser: &mut Parser, field: &mut Field, trail: &Trail) -> Result<()> {
-    while !parser.eat(")") {
-        let option = parser.name(trail)?.to_ascii_lowercase();
-        parser.expect("=", trail)?;
-        if parser.eat("NULL") {
-            // The option is unset.
-        } else if option == "description" {
-            field.description = Some(parser.string(trail)?);
-        } else if option == "rounding_mode" {
-            field.metadata.insert(ROUNDING_MODE.into(), parser.string(trail)?.into());
-        } else {
-            field.metadata.insert(option, parser.expression(trail)?.into());
-        }
-        if !parser.eat(",") && !parser.sees(")") {
-            return Err(parser.expected("`,` or `)`", trail));
-        }
-    }
-    Ok(())
-}
-
-/// Reads the name of a collation. One that is not known is reported.
-pub(super) fn collation(
-    parser: &mut Parser,
-    trail: &Trail,
-    losses: &mut Vec<Loss>,
-) -> Result<Option<Collation>> {
-    let name = if parser.sees_string() { parser.string(trail)? } else { parser.name(trail)? };
-    let found = Collation::parse(&name);
-    // These two are BigQuery's names for comparing bytes.
-    if found.is_none() && !name.is_empty() && !name.eq_ignore_ascii_case("binary") {
-        let what = format!("the collation {} is dropped", shortened(&name, 60));
-        losses.push(Loss::new(
-            LossKind::Attribute,
-            trail,
-            what,
-            "neither BigQuery nor Spark has it for a column",
-        ));
-    }
-    Ok(found)
-}
-
-pub(super) fn dropped_constraint(trail: &Trail, text: &str) -> Loss {
-    let words: Vec<_> = text.split_whitespace().collect();
-    Loss::of_constraint(trail, &shortened(&words.join(" "), 80))
+        });
+    });
 }

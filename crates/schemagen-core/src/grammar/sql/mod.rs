@@ -1,15 +1,33 @@
 //! Tables as SQL text. The tokens and Spark's types are those of the model's `syntax`.
+//!
+//! `statements` finds what matters in a script, and `script` runs that: `create` reads each table
+//! in the dialects that `dialect` allows, and `alter` changes it.
 
-mod bigquery_type;
-#[cfg(feature = "text")]
+mod alter;
+mod alter_column;
+mod bare;
+mod bigquery_column;
+pub mod carried;
+mod clauses;
+mod column_paths;
 mod columns;
-#[cfg(feature = "text")]
+mod constraints;
+mod create;
+mod dialect;
+mod header;
+mod names;
 mod opening;
-#[cfg(feature = "text")]
-mod table;
+mod partitions;
+pub mod quoting;
+mod script;
+mod statements;
 
-pub use bigquery_type::BigQueryType;
-#[cfg(feature = "text")]
+pub use alter::Alteration;
+pub use bare::read_columns;
+pub use names::made_up_name;
 pub use opening::Opening;
-#[cfg(feature = "text")]
-pub use table::read_table;
+pub use partitions::spark_partitioning;
+pub use script::read_script;
+pub use statements::Script;
+
+const ROOT: &crate::Trail = &crate::Trail::ROOT;

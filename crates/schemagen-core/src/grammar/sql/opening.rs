@@ -1,90 +1,90 @@
-//! How a SQL text opens, which is what its dialect is told by.
+//! How a text that is no script opens, which is what a bare list of columns is told by.
 
-use crate::Trail;
-use crate::syntax::{Dialect, Parser};
+use super::statements::OTHER_STATEMENTS;
+use super::{ROOT, read_columns};
+use crate::grammar::bigquery_type::BigQueryType;
+use crate::syntax::{Dialect, Parser, parse_type};
 
-/// Clauses that BigQuery lacks.
-const SPARK_CLAUSES: [&str; 8] = [
-    "USING",
-    "STORED AS",
-    "ROW FORMAT",
-    "PARTITIONED BY",
-    "CLUSTERED BY",
-    "LOCATION",
-    "TBLPROPERTIES",
-    "COMMENT",
-];
+/// The last two are Python's.
+const MORE_STATEMENTS: [&str; 10] =
+    ["WITH", "DROP", "ALTER", "SET", "USE", "BEGIN", "EXPORT", "ASSERT", "IMPORT", "FROM"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
-    /// `CREATE TABLE`, with a clause that only Spark and Hive have.
-    SparkTable,
-    /// Any other `CREATE TABLE`.
-    Table,
     /// `struct<`.
     Struct,
-    /// A name, and then a word.
-    TypeInField,
-    /// A name, and then a colon.
+    /// A name, and then a type.
+    Column,
+    /// A name, a colon and a type.
     ColumnWithColon,
+    /// The first word of a statement.
+    Statement,
     Other,
 }
 
 impl Opening {
     pub fn of(text: &str) -> Self {
-        // Only BigQuery's tokens pass a `#` comment.
-        let mut statement = Parser::new(text, Dialect::BigQuery);
-        if eat_create_table(&mut statement) {
-            return if has_spark_clause(statement) { Self::SparkTable } else { Self::Table };
-        }
         let spark = Parser::new(text, Dialect::Spark);
         if spark.sees("STRUCT <") {
             return Self::Struct;
         }
-        let mut columns = if spark.clone().name(&Trail::ROOT).is_ok() { spark } else { statement };
-        if columns.name(&Trail::ROOT).is_err() {
-            Self::Other
-        } else if columns.sees(":") {
-            Self::ColumnWithColon
-        } else if columns.peek_word().is_empty() {
-            Self::Other
+        // Only BigQuery's tokens pass a `#` comment.
+        let is_sparks = spark.clone().name(ROOT).is_ok();
+        let mut parser = if is_sparks { spark } else { Parser::new(text, Dialect::BigQuery) };
+        let opens_statement =
+            parser.sees_any(&OTHER_STATEMENTS) || parser.sees_any(&MORE_STATEMENTS);
+        if parser.peek_word().parse::<u64>().is_ok() || parser.name(ROOT).is_err() {
+            return Self::Other;
+        }
+        let has_colon = parser.eat(":");
+        let is_whole = || {
+            [Dialect::Spark, Dialect::BigQuery]
+                .into_iter()
+                .any(|dialect| read_columns(text, dialect).is_ok())
+        };
+        let is_column = if opens_statement {
+            // A column may be called `select`, but `SELECT date` is a query.
+            !parser.peek_word().contains(char::is_lowercase) && is_whole()
         } else {
-            Self::TypeInField
+            sees_type(&parser) || has_second_column(parser) || is_whole()
+        };
+        match (is_column, has_colon) {
+            (false, _) if opens_statement => Self::Statement,
+            (false, _) => Self::Other,
+            (true, false) => Self::Column,
+            (true, true) => Self::ColumnWithColon,
         }
     }
 }
 
-/// Passes all up to the name of the table, if this is a `CREATE TABLE`.
-pub(super) fn eat_create_table(parser: &mut Parser) -> bool {
+/// Whether a type comes next, perhaps misspelt, and after it something that may follow one. Prose
+/// rarely has both.
+fn sees_type(parser: &Parser) -> bool {
+    const MARKS: [&str; 3] = [",", "<", "("];
+    const CLAUSES: [&str; 6] =
+        ["NOT NULL", "COMMENT", "OPTIONS", "COLLATE", "DEFAULT", "PRIMARY KEY"];
     let mut ahead = parser.clone();
-    while ahead.sees("DROP TABLE") || ahead.sees("USE") {
-        while !ahead.eat(";") {
-            if ahead.skip(&Trail::ROOT).is_err() {
-                return false;
-            }
-        }
-    }
-    let is_create = ahead.eat("CREATE");
-    for optional in ["OR REPLACE", "TEMP", "TEMPORARY", "EXTERNAL"] {
-        ahead.eat(optional);
-    }
-    let is_table = is_create && ahead.eat("TABLE");
-    if is_table {
-        *parser = ahead;
-    }
-    is_table
+    let word = ahead.word();
+    let is_in_capitals = !word.contains(char::is_lowercase);
+    let is_slip =
+        word.len() > 3 && (is_in_capitals || ahead.at_end()) && BigQueryType::is_near_a_name(word);
+    let ends_well = ahead.at_end() || ahead.sees_any(&MARKS) || ahead.sees_any(&CLAUSES);
+    (is_type_name(word) || is_slip) && (ends_well || is_in_capitals)
 }
 
-fn has_spark_clause(mut rest: Parser) -> bool {
-    let mut is_past_columns = false;
-    while !(is_past_columns && SPARK_CLAUSES.iter().any(|clause| rest.sees(clause))) {
-        is_past_columns |= rest.sees("(");
-        // What follows these may be a column of any name.
-        let is_bigquerys =
-            ["PARTITION BY", "CLUSTER BY", "AS"].iter().any(|clause| rest.sees(clause));
-        if is_bigquerys || rest.skip(&Trail::ROOT).is_err() {
-            return false;
-        }
+fn is_type_name(word: &str) -> bool {
+    let needs_more = ["ARRAY", "MAP", "VARCHAR", "CHAR", "GEOMETRY"]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(word));
+    needs_more || parse_type(word, Dialect::Extended).is_ok() || BigQueryType::named(word).is_ok()
+}
+
+/// Whether an unknown type comes next, and then a column whose type is known.
+fn has_second_column(mut parser: Parser) -> bool {
+    if parser.word().is_empty() || parser.sees("(") && parser.skip(ROOT).is_err() {
+        return false;
     }
-    true
+    let has_name = parser.eat(",") && parser.name(ROOT).is_ok();
+    parser.eat(":");
+    has_name && sees_type(&parser)
 }

@@ -1,27 +1,17 @@
 //! A Python module that defines a PySpark `StructType`.
 
-use super::registry::{Descriptor, Render, Writer};
 use crate::engines::spark::fit_for_json;
 use crate::grammar::source_code::{bad_name, render};
 use crate::grammar::struct_type::{stored_metadata, to_microseconds};
 use crate::text::is_identifier;
 use crate::{
-    DataType, Engine, Field, Interval, IntervalField, Length, Result, Schema, WriteOptions, Written,
+    DataType, Entry, Field, Interval, IntervalField, Length, Result, Schema, WriteOptions, Written,
 };
 use askama::Template;
 use serde_json::Value;
 
-use crate::grammar::source_code::expression::{Expression, Style, plain_class, quoted};
+use crate::grammar::source_code::expression::{Expression, Style, plain_class, quoted_with};
 use crate::grammar::source_code::naming::{self, Scope, snake_case};
-
-pub(super) const DESCRIPTOR: Descriptor = Descriptor {
-    name: "pyspark",
-    engine: Some(Engine::Spark),
-    extensions: &[],
-    holds_data: false,
-    reader: None,
-    writer: Some(Writer { file_stem: module_name, ..Writer::new(&["py"], Render::Text(write)) }),
-};
 
 const LINE_WIDTH: usize = 88;
 /// A type nested deeper gets a variable, since Python allows only so many open brackets.
@@ -39,8 +29,8 @@ struct PythonModule {
 }
 
 /// A module that defines the schema as `name`, or else as `schema`.
-fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
-    let name = options.name.as_deref().unwrap_or("schema");
+pub(super) fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
+    let name = variable(options);
     let mut fitted = fit_for_json(schema);
     let mut losses = std::mem::take(&mut fitted.losses);
     to_microseconds(&mut fitted, &mut losses, "PySpark");
@@ -61,8 +51,18 @@ fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
     Ok(Written { output: render(&module)?, losses })
 }
 
+pub(super) fn variable(options: &WriteOptions) -> &str {
+    options.name.as_deref().unwrap_or(Entry::NO_NAME)
+}
+
+/// In the quotes that need fewer escapes, as Python's formatters have it.
+pub(super) fn python_string(text: &str) -> String {
+    let has_more_doubles = text.matches('"').count() > text.matches('\'').count();
+    quoted_with(text, if has_more_doubles { '\'' } else { '"' })
+}
+
 /// A name for a module that `import` takes.
-fn module_name(stem: &str) -> String {
+pub(super) fn module_name(stem: &str) -> String {
     naming::module_name(stem, is_keyword)
 }
 
@@ -89,7 +89,7 @@ impl PythonModule {
 
     fn field(&mut self, field: &Field, depth: usize) -> Expression {
         let mut arguments = vec![
-            Expression::atom(quoted(&field.name)),
+            Expression::atom(python_string(&field.name)),
             self.data_type(&field.data_type, &field.name, depth + 1),
         ];
         arguments.push(literal(&field.nullable.into()).after("nullable="));
@@ -148,7 +148,7 @@ fn constructor(scalar: &DataType) -> (&'static str, Vec<String>, Option<&'static
             (Length::Varchar(length), _) => ("VarcharType", vec![length.to_string()], Some("3.4")),
             (_, collation) => (
                 "StringType",
-                collation.iter().map(|collation| quoted(collation.name())).collect(),
+                collation.iter().map(|collation| python_string(collation.name())).collect(),
                 Some("4.0"),
             ),
         },
@@ -164,7 +164,7 @@ fn constructor(scalar: &DataType) -> (&'static str, Vec<String>, Option<&'static
         DataType::Interval(_) => ("CalendarIntervalType", vec![], Some("4.0")),
         DataType::SparkTime(digits) => ("TimeType", vec![digits.to_string()], Some("4.1")),
         DataType::Spatial(spatial) => {
-            let srid = spatial.srid.map_or_else(|| quoted("ANY"), |srid| srid.to_string());
+            let srid = spatial.srid.map_or_else(|| python_string("ANY"), |srid| srid.to_string());
             (
                 if spatial.spherical { "GeographyType" } else { "GeometryType" },
                 vec![srid],
@@ -179,15 +179,15 @@ fn literal(value: &Value) -> Expression {
     match value {
         Value::Null => Expression::atom("None"),
         Value::Bool(flag) => Expression::atom(if *flag { "True" } else { "False" }),
-        Value::Number(number) => Expression::atom(number.to_string()),
-        Value::String(text) => Expression::atom(quoted(text)),
+        Value::Number(number) => Expression::atom(number.to_string().replace("e+", "e")),
+        Value::String(text) => Expression::atom(python_string(text)),
         Value::Array(items) => {
             Expression::group("[", items.iter().map(literal).collect(), "]", Style::Python)
         }
         Value::Object(members) => {
             let members = members
                 .iter()
-                .map(|(key, member)| literal(member).after(&format!("{}: ", quoted(key))));
+                .map(|(key, member)| literal(member).after(&format!("{}: ", python_string(key))));
             Expression::group("{", members.collect(), "}", Style::Python)
         }
     }

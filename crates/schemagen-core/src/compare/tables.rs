@@ -1,0 +1,97 @@
+//! What changed between two sources, either of which may hold many tables.
+
+use std::collections::HashMap;
+
+use super::{Change, ChangeKind, Diff, TableDiff, TableStatus, diff};
+use crate::text::fold_case;
+use crate::{Engine, Entry, Error, Path, Result, Tables};
+
+/// Compares the tables that have the same names, and lists those that are added or dropped. One
+/// table is compared with one other whatever they are called, and so is the `table` that is named.
+pub fn diff_tables(
+    old: Tables,
+    new: Tables,
+    table: Option<&str>,
+    engine: Option<Engine>,
+) -> Result<Diff> {
+    let is_named_in_one = table.is_some_and(|name| old.has(name) || new.has(name));
+    let [old, new] = [old, new].map(|side| match table {
+        Some(name) if !(is_named_in_one && side.is_one_unnamed()) => side.pick(name)?.readable(),
+        _ => side.readable(),
+    });
+    let (old, new) = Error::both(old, new)?;
+    let notes = [&old.notes[..], &new.notes[..]].concat();
+    let is_one = |side: &Tables| side.entries.len() == 1 && !side.is_searched;
+    if is_one(&old) && is_one(&new) {
+        return Ok(Diff { notes, ..diff(&old.only()?, &new.only()?, engine) });
+    }
+    let first_engine = old.entries.iter().find_map(|entry| entry.schema.as_ref().ok()?.engine);
+    let mut all =
+        Diff { notes, ..Diff::new(engine.or(first_engine).unwrap_or_default(), Vec::new()) };
+    let (old_names, new_names) = (old.distinct_names(), new.distinct_names());
+    let partners = partners(&old.entries, &new.entries);
+    let mut is_added = vec![true; new.entries.len()];
+    for ((was, name), partner) in old.entries.iter().zip(old_names).zip(partners) {
+        let Some(at) = partner else {
+            let dropped = Change::new(Path::ROOT, ChangeKind::TableDropped)
+                .breaking(Some("its data is lost"));
+            all.add_table(name, TableStatus::Dropped, vec![dropped]);
+            continue;
+        };
+        is_added[at] = false;
+        let [was, is] =
+            [was, &new.entries[at]].map(|entry| entry.schema.as_ref().map_err(Clone::clone));
+        let changes = diff(was?, is?, engine).changes;
+        let status = if changes.is_empty() { TableStatus::Unchanged } else { TableStatus::Changed };
+        all.add_table(name, status, changes);
+    }
+    for (name, _) in new_names.into_iter().zip(is_added).filter(|(_, is_added)| *is_added) {
+        all.add_table(
+            name,
+            TableStatus::Added,
+            vec![Change::new(Path::ROOT, ChangeKind::TableAdded)],
+        );
+    }
+    Ok(all)
+}
+
+impl Diff {
+    fn add_table(&mut self, name: String, status: TableStatus, changes: Vec<Change>) {
+        let is_breaking = changes.iter().any(|change| change.breaks.is_some());
+        self.changes.extend(
+            changes.into_iter().map(|change| Change { table: Some(name.clone()), ..change }),
+        );
+        self.tables.push(TableDiff { name, status, is_breaking });
+    }
+}
+
+/// For each old table, where the new one is that it became. Those that are surely the same are
+/// paired first.
+fn partners(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
+    let (mut partners, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
+    let mut pair_by = |key: fn(&Entry) -> String, are_same: fn(&Entry, &Entry) -> bool| {
+        let mut groups = HashMap::<String, [Vec<usize>; 2]>::new();
+        for (at, entry) in old.iter().enumerate().filter(|(at, _)| partners[*at].is_none()) {
+            groups.entry(key(entry)).or_default()[0].push(at);
+        }
+        for (at, entry) in new.iter().enumerate().filter(|(at, _)| !is_taken[*at]) {
+            groups.entry(key(entry)).or_default()[1].push(at);
+        }
+        for [olds, news] in groups.values() {
+            if let (&[was], &[is]) = (&olds[..], &news[..])
+                && are_same(&old[was], &new[is])
+            {
+                (partners[was], is_taken[is]) = (Some(is), true);
+            }
+        }
+    };
+    pair_by(|entry| entry.long_name().to_string(), |was, is| was.name == is.name);
+    pair_by(|entry| entry.name.to_string(), |_, _| true);
+    pair_by(|entry| fold_case(entry.name.last()), |was, is| was.name.agrees_with(&is.name));
+    // A schema that is named after its file may have become a statement, or the other way round.
+    pair_by(
+        |entry| entry.relative.with_extension("").display().to_string(),
+        |was, is| was.is_alone && is.is_alone && !(was.has_own_name() && is.has_own_name()),
+    );
+    partners
+}

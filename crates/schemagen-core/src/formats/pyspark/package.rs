@@ -1,0 +1,45 @@
+//! A package of modules, with an `__init__.py` in each folder.
+
+use std::path::Path;
+
+use askama::Template;
+
+use super::write::{self, python_string};
+use crate::Result;
+use crate::formats::registry::{Member, Package, folders_of};
+use crate::grammar::source_code::render;
+
+#[derive(Template)]
+#[template(path = "init.py.txt")]
+struct Init {
+    modules: Vec<String>,
+    /// Each table's name as a literal, and its variable. Only the top folder has these.
+    tables: Vec<(String, String)>,
+}
+
+/// ASCII, since Python normalises other letters in an `import` and then finds no such file.
+pub(super) fn module_name(stem: &str) -> String {
+    let name = write::module_name(&deunicode::deunicode(stem));
+    let is_taken = name.is_empty() || name == "TABLES" || name.starts_with("__");
+    if is_taken { format!("table{name}") } else { name }
+}
+
+pub(super) fn write(members: &[Member]) -> Result<Package> {
+    let mut shared = Vec::new();
+    for (folder, names) in folders_of(members) {
+        let mut init = Init { modules: names.into_iter().collect(), tables: Vec::new() };
+        if folder == Path::new("") {
+            init.tables = members.iter().map(index_entry).collect();
+        }
+        shared.push((folder.join("__init__.py"), render(&init)?));
+    }
+    let modules = members.iter().map(|member| write::write(member.schema, &member.options));
+    Ok(Package { modules: modules.collect(), shared })
+}
+
+fn index_entry(member: &Member) -> (String, String) {
+    let module = member.file.with_extension("");
+    let mut path: Vec<_> = module.iter().map(|name| name.to_string_lossy()).collect();
+    path.push(write::variable(&member.options).into());
+    (python_string(&member.name), path.join("."))
+}

@@ -1,0 +1,194 @@
+//! The object that an expression gives.
+
+use ruff_python_ast::visitor::walk_expr;
+use ruff_python_ast::{self as ast, Expr, Number, Operator, UnaryOp};
+use ruff_text_size::{Ranged, TextRange};
+use serde_json::Value;
+
+use super::classes::interval_constant;
+use super::objects::{Cause, Id, Object};
+use super::statements::Module;
+
+/// A chain of `.add(…)` is as deep as it is long.
+pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, work)
+}
+
+impl Module<'_> {
+    pub fn evaluate(&mut self, expression: &Expr) -> Id {
+        with_stack(|| {
+            self.known(expression).unwrap_or_else(|| self.objects.computed(expression.range()))
+        })
+    }
+
+    fn known(&mut self, expression: &Expr) -> Option<Id> {
+        let range = expression.range();
+        match expression {
+            Expr::Name(name) => Some(self.look_up(&name.id, range)),
+            Expr::StringLiteral(text) => Some(self.objects.plain(text.value.to_str())),
+            Expr::BooleanLiteral(flag) => Some(self.objects.plain(flag.value)),
+            Expr::NoneLiteral(_) => Some(self.objects.plain(())),
+            Expr::NumberLiteral(number) => Some(self.objects.plain(signed(&number.value, false)?)),
+            Expr::UnaryOp(ast::ExprUnaryOp { op: UnaryOp::USub, operand, .. })
+                if let Expr::NumberLiteral(number) = &**operand =>
+            {
+                Some(self.objects.plain(signed(&number.value, true)?))
+            }
+            Expr::UnaryOp(ast::ExprUnaryOp { op: UnaryOp::Not, operand, .. }) => {
+                let flag = self.evaluate(operand);
+                let Object::Plain(Value::Bool(flag)) = *self.objects.get(flag) else { return None };
+                Some(self.objects.plain(!flag))
+            }
+            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
+                Some(self.list(elts))
+            }
+            Expr::Dict(dict) => self.dict(dict),
+            Expr::BinOp(sum) if sum.op == Operator::Add => {
+                let (left, right) = (self.evaluate(&sum.left), self.evaluate(&sum.right));
+                self.sum(left, right, range)
+            }
+            Expr::Attribute(attribute) => {
+                if attribute.value.as_name_expr().is_some_and(|name| name.id == "self") {
+                    return Some(self.look_up(&format!("self.{}", attribute.attr), range));
+                }
+                let owner = self.evaluate(&attribute.value);
+                self.attribute(owner, &attribute.attr, range)
+            }
+            Expr::Subscript(subscript) => self.item(subscript),
+            Expr::Call(call) => self.call(call),
+            Expr::Named(named) => {
+                let value = self.evaluate(&named.value);
+                self.assign(&named.target, value, range);
+                Some(value)
+            }
+            Expr::If(choice) => {
+                let sides = [&choice.body, &choice.orelse]
+                    .map(|side| self.in_branch(|module| module.evaluate(side)));
+                let is_struct = sides.iter().any(|side| self.objects.is_struct(*side));
+                is_struct.then(|| self.objects.unknown_struct(Cause::Conditional, range))
+            }
+            // What is inside may still make a struct, or change one.
+            _ => {
+                self.in_branch(|module| {
+                    module.in_scope("", |module| {
+                        if let Expr::Lambda(ast::ExprLambda {
+                            parameters: Some(parameters), ..
+                        }) = expression
+                        {
+                            module.bind_parameters(parameters);
+                        }
+                        walk_expr(module, expression);
+                    })
+                });
+                None
+            }
+        }
+    }
+
+    /// A new list, unless the statement is not valid Python.
+    pub fn new_list(&mut self, items: Result<Vec<Id>, Id>) -> Id {
+        match (items, self.fault) {
+            (_, Some(fault)) => self.objects.add(Object::Unknown(Cause::InvalidSyntax, fault)),
+            (Ok(items), None) => self.objects.add(Object::List(items)),
+            (Err(unknown), None) => self.objects.add(self.objects.get(unknown).clone()),
+        }
+    }
+
+    fn list(&mut self, elements: &[Expr]) -> Id {
+        let (mut items, mut unknown) = (Vec::new(), None);
+        for element in elements {
+            let Expr::Starred(starred) = element else {
+                items.push(self.evaluate(element));
+                continue;
+            };
+            let list = self.evaluate(&starred.value);
+            match self.objects.items(list, starred.range()) {
+                Ok(more) => items.extend(more),
+                Err(cause) => unknown = unknown.or(Some(cause)),
+            }
+        }
+        self.new_list(unknown.map_or(Ok(items), Err))
+    }
+
+    fn dict(&mut self, dict: &ast::ExprDict) -> Option<Id> {
+        let (mut pairs, mut is_known) = (Vec::new(), true);
+        for item in &dict.items {
+            let value = self.evaluate(&item.value);
+            match (&item.key, self.objects.get(value).clone()) {
+                (Some(key), _) => pairs.push((self.evaluate(key), value)),
+                (None, Object::Dict(more)) if self.objects.may_copy(more.len()) => {
+                    pairs.extend(more)
+                }
+                (None, _) => is_known = false,
+            }
+        }
+        is_known.then(|| self.objects.add(Object::Dict(pairs)))
+    }
+
+    fn sum(&mut self, left: Id, right: Id, range: TextRange) -> Option<Id> {
+        if let (Some(left), Some(right)) = (self.objects.text(left), self.objects.text(right)) {
+            let text = format!("{left}{right}");
+            return self.objects.may_copy(text.len()).then(|| self.objects.plain(text));
+        }
+        let (left, right) = (self.objects.items(left, range), self.objects.items(right, range));
+        Some(self.new_list(left.and_then(|left| Ok([left, right?].concat()))))
+    }
+
+    pub fn attribute(&mut self, owner: Id, name: &str, range: TextRange) -> Option<Id> {
+        let imported = match (self.objects.get(owner), name) {
+            (Object::Struct(fields), "fields") => return Some(*fields),
+            (Object::Field([name, ..]), "name") => return Some(*name),
+            (Object::Field([_, data_type, ..]), "dataType") => return Some(*data_type),
+            (Object::Field([_, _, nullable, _]), "nullable") => return Some(*nullable),
+            (Object::Field([.., metadata]), "metadata") => return Some(*metadata),
+            (Object::Array([element, _]), "elementType") => return Some(*element),
+            (Object::Class(attributes), _) => return attributes.get(name).copied(),
+            (Object::ItemOf(list, _), _) => Object::ItemOf(*list, range),
+            (Object::Imported(class, _), _)
+                if let Some(number) = interval_constant(class, name) =>
+            {
+                Object::Plain(number.into())
+            }
+            (Object::Imported(..), _) => Object::Imported(name.to_owned(), range),
+            _ => return None,
+        };
+        Some(self.objects.add(imported))
+    }
+
+    fn item(&mut self, subscript: &ast::ExprSubscript) -> Option<Id> {
+        let (owner, key) = (self.evaluate(&subscript.value), self.evaluate(&subscript.slice));
+        let objects = &self.objects;
+        let is_key = |other: &Id| {
+            objects.text(*other).is_some() && objects.text(*other) == objects.text(key)
+        };
+        let found = match (objects.get(objects.list_of(owner)), objects.get(key)) {
+            (Object::Dict(pairs), _) => {
+                pairs.iter().rfind(|(other, _)| is_key(other)).map(|pair| pair.1)
+            }
+            (Object::List(items), Object::Plain(Value::Number(index))) => {
+                let index = isize::try_from(index.as_i64()?).ok()?;
+                let from = if index < 0 { items.len() } else { 0 };
+                items.get(from.checked_add_signed(index)?).copied()
+            }
+            (Object::List(items), _) => items.iter().copied().find(
+                |item| matches!(objects.get(*item), Object::Field([name, ..]) if is_key(name)),
+            ),
+            _ => None,
+        };
+        // Whichever it is, to change it changes its owner.
+        Some(found.unwrap_or_else(|| self.objects.add(Object::ItemOf(owner, subscript.range()))))
+    }
+}
+
+fn signed(number: &Number, is_negative: bool) -> Option<Value> {
+    match number {
+        Number::Int(integer) if is_negative => {
+            Some(0_i64.checked_sub_unsigned(integer.as_u64()?)?.into())
+        }
+        Number::Int(integer) => Some(integer.as_u64()?.into()),
+        Number::Float(float) => {
+            Some(serde_json::Number::from_f64(if is_negative { -float } else { *float })?.into())
+        }
+        Number::Complex { .. } => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! Reads the `StructType`s of a Python module. The code is parsed, and never run.
+//!
+//! `statements` and `expressions` follow what plain assignments and calls do to the `objects` of
+//! the module. Whatever else touches an object makes it unknown. `to_json` then gives each struct
+//! as Spark's JSON, which that format reads.
+
+mod calls;
+mod classes;
+mod expressions;
+mod objects;
+mod printed;
+mod statements;
+mod to_json;
+mod variables;
+
+use ruff_python_ast::PySourceType;
+use ruff_python_ast::token::{TokenKind, Tokens};
+
+use self::statements::Module;
+use crate::formats::registry::SchemaText;
+use crate::{Error, ErrorKind, Result, Tables};
+
+/// Python itself gives up on an expression long before this many tokens are open in it.
+const MAX_OPEN_TOKENS: usize = 12_000;
+
+pub(super) fn read(text: &SchemaText) -> Result<Tables> {
+    if let Some(printed) = printed::find(text.text) {
+        return printed::read(text.text, printed).map(Tables::from);
+    }
+    // A notebook's lines, such as `%pip install`, may be in a module too.
+    let parsed = ruff_python_parser::parse_unchecked_source(text.text, PySourceType::Ipynb);
+    if open_tokens(parsed.tokens()) > MAX_OPEN_TOKENS {
+        // To drop so deep a tree would overflow the stack.
+        std::mem::forget(parsed);
+        return Err(Error::new(
+            ErrorKind::Limit,
+            "an expression is nested deeper than Python allows",
+        ));
+    }
+    let mut module = Module::new(text.text, parsed.errors());
+    module.run(parsed.suite());
+    let tables = variables::tables(module);
+    if tables.entries.is_empty() {
+        return Err(Error::no_schema("no StructType is defined here"));
+    }
+    Ok(tables)
+}
+
+/// A bound on the depth of the syntax tree: the most tokens that any place has before it in its
+/// own item of each bracket and block around it.
+fn open_tokens(tokens: &Tokens) -> usize {
+    let (mut starts, mut open, mut most, mut in_lambda) = (vec![0], 0, 0, false);
+    for token in tokens.iter() {
+        match token.kind() {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::Indent => {
+                open += 1;
+                starts.push(open);
+            }
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace | TokenKind::Dedent
+                if starts.len() > 1 =>
+            {
+                open = starts.pop().unwrap_or(0);
+            }
+            // A comma may stand between a lambda's parameters, and then ends nothing.
+            TokenKind::Comma if in_lambda => {}
+            TokenKind::Comma | TokenKind::Newline => open = starts.last().copied().unwrap_or(0),
+            TokenKind::Comment | TokenKind::NonLogicalNewline | TokenKind::String => {}
+            _ => open += 1,
+        }
+        in_lambda =
+            token.kind() == TokenKind::Lambda || in_lambda && token.kind() != TokenKind::Colon;
+        most = most.max(open);
+    }
+    most
+}

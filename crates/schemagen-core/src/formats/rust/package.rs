@@ -1,0 +1,80 @@
+//! A tree of modules that share one `wire` module.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use askama::Template;
+
+use super::types::Crate;
+use super::{RustModule, Wire, identifiers, options_for, plan, structs_of};
+use crate::formats::registry::{Member, Package, folders_of};
+use crate::grammar::source_code::naming::snake_case;
+use crate::grammar::source_code::render;
+use crate::{Result, Rows, Written};
+
+#[derive(Template)]
+#[template(path = "mod.rs.txt")]
+struct Folder {
+    modules: Vec<String>,
+    /// Only the top folder has these.
+    index: Option<Index>,
+}
+
+struct Index {
+    dependencies: Vec<String>,
+    has_wire: bool,
+    /// Each table's name, and its module's path.
+    tables: Vec<(String, String)>,
+}
+
+/// In snake case, since rustc warns of any other.
+pub(super) fn module_name(stem: &str) -> String {
+    let name = identifiers::module_name(&snake_case(stem));
+    if name == "wire" { name + "_" } else { name }
+}
+
+pub(super) fn write(members: &[Member]) -> Result<Package> {
+    let (mut wire, mut crates, mut modules) = (Wire::default(), BTreeSet::new(), Vec::new());
+    for member in members {
+        let planned = member
+            .schema
+            .check_limits()
+            .and_then(|()| plan::plan(member.schema, &options_for(&member.options)));
+        modules.push(planned.and_then(|plan| {
+            let mut items = structs_of(&plan)?;
+            if !plan.helpers.is_empty() {
+                items.insert(
+                    0,
+                    format!("use {}wire;", "super::".repeat(member.file.iter().count())),
+                );
+            }
+            let output = render(&RustModule { dependencies: Vec::new(), items })?;
+            wire.helpers.extend(plan.helpers);
+            wire.writes_decimals_as_numbers |= member.schema.rows == Rows::Inferred;
+            crates.extend(plan.crates);
+            Ok(Written { output, losses: plan.losses })
+        }));
+    }
+    let mut shared = Vec::new();
+    for (folder, names) in folders_of(members) {
+        let index = (folder == Path::new("")).then(|| Index {
+            dependencies: Crate::dependency_lines(&crates),
+            has_wire: !wire.helpers.is_empty(),
+            tables: members.iter().map(index_entry).collect(),
+        });
+        shared.push((
+            folder.join("mod.rs"),
+            render(&Folder { modules: names.into_iter().collect(), index })?,
+        ));
+    }
+    if !wire.helpers.is_empty() {
+        shared.push(("wire.rs".into(), wire.as_file()?));
+    }
+    Ok(Package { modules, shared })
+}
+
+fn index_entry(member: &Member) -> (String, String) {
+    let module = member.file.with_extension("");
+    let path: Vec<_> = module.iter().map(|name| name.to_string_lossy()).collect();
+    (format!("{:?}", member.name), path.join("::"))
+}
