@@ -6,8 +6,18 @@ from pathlib import Path
 
 from timing import SCRATCH, head, row, run, seconds
 
-FORMATS = ["bigquery", "bigquery-ddl", "spark", "spark-ddl", "tree", "arrow", "arrow-json"]
-LANGUAGES = ["rust", "pyspark", "csharp"]
+FORMATS = [
+    "bigquery",
+    "bigquery-ddl",
+    "spark",
+    "spark-ddl",
+    "spark-sql",
+    "tree",
+    "arrow",
+    "arrow-json",
+    "pyspark",
+]
+LANGUAGES = ["rust", "csharp"]
 TYPES = ["STRING", "INTEGER", "TIMESTAMP", "NUMERIC", "FLOAT", "BOOLEAN", "DATE", "JSON", "BYTES"]
 
 

@@ -3,23 +3,25 @@
 
 #![no_main]
 
-use schemagen::{Format, Schema, WriteOptions};
+use schemagen::{Format, Schema, Tables, WriteOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let formats: &[Format] = match std::env::var("PARSER").as_deref() {
-        Ok("ddl") => &[Format::SparkDdl, Format::BigQueryDdl],
-        Ok("tree") => &[Format::Tree],
-        Ok("inline") => &[Format::BigQuery],
-        _ => &[Format::Arrow],
+    let formats: &[_] = match std::env::var("PARSER").as_deref() {
+        Ok("ddl") => &[None, Some(Format::SparkDdl), Some(Format::BigQueryDdl)],
+        Ok("tree") => &[Some(Format::Tree)],
+        Ok("python") => &[Some(Format::PySpark)],
+        Ok("inline") => &[Some(Format::BigQuery)],
+        _ => &[Some(Format::Arrow)],
     };
-    for schema in formats.iter().filter_map(|format| Schema::from_reader(bytes, Some(*format)).ok())
-    {
+    let sources = formats.iter().filter_map(|format| Tables::from_reader(bytes, *format).ok());
+    for schema in sources.flat_map(|tables| tables.entries).filter_map(|entry| entry.schema.ok()) {
         for &format in Format::ALL {
             if let Ok(written) = format.write(&schema, &WriteOptions::default())
-                && format.is_readable()
+                && let read_as = if format == Format::SparkSql { Format::SparkDdl } else { format }
+                && read_as.is_readable()
                 && !written.is_lossy()
             {
-                let read = Schema::from_reader(&written.output[..], Some(format));
+                let read = Schema::from_reader(&written.output[..], Some(read_as));
                 assert!(read.is_ok(), "{format}: {read:?}");
             }
         }

@@ -30,7 +30,8 @@ def test_each_module_defines_the_spark_schema(schema_files, tmp_path):
                 assert isinstance(defined(source), StructType)
             else:
                 assert defined(source) == StructType.fromJson(json.loads(schema.write("spark")))
-    subprocess.run([sys.executable, "-m", "ruff", "check", "--isolated", tmp_path], check=True)
+    for command in [["check"], ["format", "--diff"]]:
+        subprocess.run([sys.executable, "-m", "ruff", *command, "--isolated", tmp_path], check=True)
 
 
 def test_a_hundred_levels():

@@ -111,6 +111,33 @@ def test_a_pickle_of_format_1_opens():
     assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
 
 
+def test_a_pickle_of_format_3_opens():
+    schema = pickle.loads(Path(__file__).with_name("format_3.pickle").read_bytes())
+    keys = ["CONSTRAINT k PRIMARY KEY (a) RELY", "UNIQUE (s.x)", "FOREIGN KEY (a) REFERENCES u (b)"]
+    assert schema.table[:2] == ("d.t", "x") and schema.table.clustering == ["a"]
+    assert schema.table.constraints == ["MASK m", *keys, "CHECK (a > 0)"]
+    units = [f"{unit}s(t)" for unit in ["hour", "day", "month", "year"]]
+    assert schema.table.partitioning == ["a", *units, "range(a, 0, 9, 3)", "bucket(4, a)"]
+    written = schema.write("spark-sql")
+    assert all(part in written for part in ["EXTERNAL", "iceberg", "'o' = '1'", "'p' = '2'"])
+    assert "labels = []" in schema.write("bigquery-ddl")
+
+
+def test_tables_of_a_folder(tmp_path):
+    (tmp_path / "a.sql").write_text("CREATE TABLE d.x (a DATE); CREATE TABLE d.y (b DATE)")
+    (tmp_path / "z.json").write_text(json.dumps(TABLE))
+    tables = schemagen.tables(tmp_path)
+    assert [*tables] == ["d.x", "d.y", "z"] and tables["y"] == schemagen.read("b DATE")
+    assert [*schemagen.tables(tmp_path, exclude="*.sql")] == ["z"]
+    assert schemagen.read(tmp_path, table="x").table.name == "d.x"
+    assert schemagen.check(tmp_path, table="z", records=[{"id": 1}]).ok
+    assert schemagen.merge(tmp_path, "c DATE", table="y") == schemagen.read("b DATE, c DATE")
+    found = schemagen.diff(tmp_path, tmp_path / "a.sql")
+    assert found.tables[2] == ("z", "dropped", True) and found.changes[0].table == "z"
+    with pytest.raises(schemagen.UsageError, match="d.x, d.y"):
+        schemagen.read(tmp_path / "a.sql")
+
+
 def test_a_pickle_of_format_2_opens():
     schema = pickle.loads(Path(__file__).with_name("format_2.pickle").read_bytes())
     assert schema.write("spark-ddl").startswith("id TINYINT NOT NULL,s STRUCT<A: BIGINT NOT NULL")

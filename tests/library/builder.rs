@@ -60,3 +60,25 @@ fn a_path_that_matches_nothing_writes_nothing() {
     assert_eq!(error.message(), "the path lines[].sku matches nothing");
     assert!(!project.output("").exists());
 }
+
+#[test]
+fn a_script_gives_a_file_for_each_table_or_for_the_one_that_is_named() {
+    let (project, mut builder) = Project::new();
+    let script = |name: &str, tables: [&str; 2]| {
+        let statements = tables.map(|table| format!("CREATE TABLE shop.{table} (a INT64);"));
+        fs::write(project.0.path().join(name), statements.concat()).unwrap();
+        project.0.path().join(name)
+    };
+    builder
+        .schema(script("a.sql", ["users", "carts"]))
+        .table(script("b.sql", ["items", "other"]), "items");
+    builder.compile().unwrap();
+    for (file, root) in [("users.rs", "Users"), ("carts.rs", "Carts"), ("items.rs", "Items")] {
+        assert!(
+            fs::read_to_string(project.output(file))
+                .unwrap()
+                .contains(&format!("pub struct {root} "))
+        );
+    }
+    assert!(!project.output("other.rs").exists());
+}

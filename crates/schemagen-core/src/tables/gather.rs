@@ -73,7 +73,7 @@ impl Tables {
                 !tables.alterations.is_empty() && !tables.entries.iter().any(Entry::counts),
             );
             for mut entry in tables.entries {
-                if holds_nothing(&entry) && has_several {
+                if holds_nothing(&entry) && entry.is_alone && has_several {
                     // It was named itself, so it must be a schema.
                     entry.schema = entry.schema.map_err(Error::finding_fault);
                 }

@@ -116,6 +116,11 @@ impl Entry {
         TableName(path.chain(own.iter().cloned()).collect())
     }
 
+    /// Its error, if that is about no table that can be named, and so may be about any.
+    fn fault(&self) -> Option<Error> {
+        self.schema.as_ref().err().filter(|_| self.naming == Naming::File && self.counts()).cloned()
+    }
+
     /// Whether it is a table with columns, readable or not.
     fn counts(&self) -> bool {
         self.naming != Naming::Part && !self.schema.as_ref().is_err_and(Error::finds_no_schema)
@@ -161,7 +166,7 @@ impl Tables {
                 LossKind::Skipped,
                 Path::ROOT,
                 reason.to_string(),
-                "a table has no columns here",
+                "no columns can be read from it",
             )
         };
         self.notes.extend(reasons.map(note));
@@ -178,11 +183,8 @@ impl Tables {
     /// Fails with every error that is about a file that was named, or about a statement whose
     /// table is not known.
     pub fn check_sources(&self) -> Result<()> {
-        let unnamed = self
-            .entries
-            .iter()
-            .filter(|entry| entry.naming == Naming::File && !(self.is_searched && entry.is_alone));
-        Error::all(unnamed.filter_map(|entry| entry.schema.as_ref().err().cloned()))
+        let is_table = |entry: &&Entry| self.is_searched && entry.is_alone;
+        Error::all(self.entries.iter().filter(|entry| !is_table(entry)).filter_map(Entry::fault))
     }
 
     /// The schema of the only table, with the notes among its losses. Several are an error that

@@ -17,8 +17,8 @@ impl Tables {
         let at = self.position(name)?;
         let mut picked = self.entries.remove(at);
         // A statement that could not be read at all may be about this table.
-        let is_fault = |entry: &Entry| entry.naming == Naming::File && entry.file == picked.file;
-        let faults = self.entries.drain(..).filter(is_fault).filter_map(|entry| entry.schema.err());
+        let faults =
+            self.entries.iter().filter(|entry| entry.file == picked.file).filter_map(Entry::fault);
         Error::all(faults.chain(picked.schema.as_ref().err().cloned()))?;
         if picked.naming == Naming::Part {
             picked.naming = Naming::Variable;

@@ -120,6 +120,8 @@ impl Parser<'_> {
                 .length(trail)
                 .and_then(|n| self.text(n.map_or(Length::Any, Length::AtMost), trail))?,
             "STRING" => self.text(Length::Any, trail)?,
+            // Generators of DDL for many databases write this for Hive too.
+            "VARCHAR" if self.eat("( MAX )") => self.text(Length::Any, trail)?,
             "VARCHAR" => {
                 self.required_length(trail).and_then(|n| self.text(Length::Varchar(n), trail))?
             }

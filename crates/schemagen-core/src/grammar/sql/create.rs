@@ -13,6 +13,8 @@ use crate::syntax::Parser;
 use crate::text::fold_case;
 use crate::{Error, Field, Loss, OptionForm, Result, Schema, Table, TableName};
 
+const FROM_QUERY: &str = "its columns come from a query";
+
 /// Reads the columns and the clauses. `copied` are the columns of a table that this one is `LIKE`.
 pub(super) fn create(
     mut parser: Parser,
@@ -30,10 +32,13 @@ pub(super) fn create(
     }
     let mut fields = Vec::new();
     if copied.is_none() {
+        // A column may be called `select` too.
+        let may_be_query = parser.sees_any(&["( SELECT", "( WITH"]);
         let listed = column_list(&mut parser, &mut table, &mut schema.losses);
         // A loop is the cause of whatever else is wrong.
         let conditions = judge_tags(&parser)?;
-        fields = listed?;
+        fields = listed
+            .map_err(|error| if may_be_query { Error::no_schema(FROM_QUERY) } else { error })?;
         schema.losses.extend(conditions);
     }
     let mut clauses =
@@ -72,7 +77,7 @@ fn column_list(
     table: &mut Table,
     losses: &mut Vec<Loss>,
 ) -> Result<Vec<Field>> {
-    if parser.sees("( SELECT") || parser.sees("( WITH") || !parser.eat("(") {
+    if !parser.eat("(") {
         return Err(no_columns(parser));
     }
     let (mut fields, mut has_untyped, mut template) = (Vec::new(), None, None);
@@ -134,7 +139,7 @@ fn has_query(mut parser: Parser) -> bool {
 
 fn no_columns(parser: &Parser) -> Error {
     Error::no_schema(if has_query(parser.clone()) {
-        "its columns come from a query"
+        FROM_QUERY
     } else {
         "the statement lists no columns with their types"
     })

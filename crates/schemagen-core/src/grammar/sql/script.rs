@@ -82,9 +82,7 @@ impl Run {
                 }
             }
             Kind::Computed => {
-                let what = format!("the statement on line {} is passed over", statement.line);
-                let why = "it creates or alters a table, but is put together as the script runs";
-                self.tables.notes.push(Loss::new(LossKind::Skipped, Path::ROOT, what, why));
+                return Err(Error::no_schema("this statement is put together as the script runs"));
             }
         }
         Ok(())

@@ -163,9 +163,11 @@ impl<'a> Splitter<'a> {
 
     fn may_start(&self, starts_line: bool) -> bool {
         let follows_word = self.previous.starts_with(char::is_alphanumeric);
-        if starts_line || !follows_word {
-            let is_in_list = self.open.is_some() && self.depth > 0 && self.parser.sees("USE");
-            !is_in_list && !is_one_of(self.previous, &BEFORE_MENTION)
+        if self.parser.sees("USE") {
+            // This is a common name for a column too.
+            is_one_of(self.previous, &["", ";", "GO"]) || self.parser.gap().contains(CELL_BREAK)
+        } else if starts_line || !follows_word {
+            !is_one_of(self.previous, &BEFORE_MENTION)
         } else {
             is_one_of(self.previous, &BEFORE_STATEMENT)
         }

@@ -1,0 +1,61 @@
+"""Times the commands on many tables of 20 columns: in one script, one module and a folder."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+
+from schemas import TYPES
+from timing import SCRATCH, head, row, run, seconds
+
+SIZES = [1000, 10_000]
+COLUMNS = [(f"column_{number}", TYPES[number % len(TYPES)]) for number in range(20)]
+
+
+def make(tables: int) -> dict[str, Path]:
+    shutil.rmtree(top := SCRATCH / f"{tables} tables", ignore_errors=True)
+    statements, variables = [], []
+    for number in range(tables):
+        columns = ",\n  ".join(
+            f"{name} {kind} OPTIONS (description = 'A.')" for name, kind in COLUMNS
+        )
+        statements.append(f"CREATE TABLE d.t{number} (\n  {columns}\n) CLUSTER BY column_0;\n")
+        statements.append(f"ALTER TABLE d.t{number} ADD COLUMN added DATE;\n")
+        fields = ",\n    ".join(f'StructField("{name}", LongType(), True)' for name, _ in COLUMNS)
+        variables.append(f"t{number} = StructType([\n    {fields}\n])\n")
+        (file := top / f"folder/{number % 50}/t{number}.json").parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        file.write_text(json.dumps([{"name": name, "type": kind} for name, kind in COLUMNS]))
+    (top / "script.sql").write_text("".join(statements))
+    (top / "module.py").write_text("".join(variables))
+    return {path.stem: path for path in sorted(top.iterdir())}
+
+
+def into_empty_folder(*arguments: object) -> float:
+    """The seconds of the fastest of three runs that each write every file."""
+    times = []
+    for _ in range(3):
+        shutil.rmtree(SCRATCH / "out", ignore_errors=True)
+        start = time.perf_counter()
+        run(*arguments, "-o", f"{SCRATCH}/out/")
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main() -> None:
+    made = [make(size) for size in SIZES]
+    head("Seconds", *(f"{size:,} tables" for size in SIZES), "ratio")
+
+    def report(title: str, times: list[float]) -> None:
+        row(title, *(f"{one:.3f}" for one in times), f"{times[1] / times[0]:.1f}")
+
+    for sort in made[0]:
+        for to in ["spark", "pyspark --package", "rust --package"]:
+            times = [into_empty_folder("convert", one[sort], "--to", *to.split()) for one in made]
+            report(f"{sort} to `{to}`", times)
+        report(f"`diff` of a {sort}", [seconds("diff", one[sort], one[sort]) for one in made])
+
+
+if __name__ == "__main__":
+    main()
