@@ -11,7 +11,8 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 TABLES = [
     """CREATE TABLE p.d.t (day DATE, id INT64, at_ TIMESTAMP, PRIMARY KEY (id) NOT ENFORCED)
-    PARTITION BY day CLUSTER BY id OPTIONS (description = "${env:HOME}'s", labels = [("a", "b")])""",
+    PARTITION BY day CLUSTER BY id OPTIONS (description = "${env:HOME}'s",
+    labels = [("a", "b")])""",
     "CREATE TABLE t (id INT64, at_ TIMESTAMP) PARTITION BY DATE(at_) CLUSTER BY id",
     "CREATE TABLE t (day DATE) PARTITION BY day",
     "CREATE TABLE t (s STRING OPTIONS (description = '${env:HOME}'), b STRING COLLATE '')"

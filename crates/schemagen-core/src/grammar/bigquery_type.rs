@@ -44,12 +44,14 @@ impl BigQueryType {
         Self { name, size: None, scale: None, bound: None }
     }
 
-    pub fn named(word: &str) -> Result<Self> {
+    pub fn find(word: &str) -> Option<Self> {
         let names =
             NAMES.iter().find(|names| names.iter().any(|name| name.eq_ignore_ascii_case(word)));
-        names
-            .map(|names| Self::bare(names[0]))
-            .ok_or_else(|| Error::schema(unknown("type", word, &NAMES.concat())))
+        names.map(|names| Self::bare(names[0]))
+    }
+
+    pub fn named(word: &str) -> Result<Self> {
+        Self::find(word).ok_or_else(|| Error::schema(unknown("type", word, &NAMES.concat())))
     }
 
     /// Reads a type with any parameters, such as `NUMERIC(10, 2)`.
@@ -60,10 +62,19 @@ impl BigQueryType {
         parsed.map_err(|error| Error::schema(error.message()))
     }
 
+    /// Whether a text starts with a type's name.
+    pub fn opens(text: &str) -> bool {
+        text.trim_start()
+            .split(|c: char| !c.is_alphanumeric())
+            .next()
+            .and_then(Self::find)
+            .is_some()
+    }
+
     /// Whether `word` is a type's name, or a slip away from one.
     #[cfg(feature = "text")]
     pub fn is_near_a_name(word: &str) -> bool {
-        Self::parse(word).is_ok() || crate::text::nearest(word, NAMES.concat()).is_some()
+        crate::text::nearest(word, NAMES.concat()).is_some()
     }
 
     /// Reads the type, with its parameters, that comes next.

@@ -47,7 +47,11 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     /// Lists the inputs. One that gives no source is an error.
-    pub fn new(inputs: impl IntoIterator<Item = Input<'a>>, selection: Selection) -> Result<Self> {
+    pub fn new(
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        mut selection: Selection,
+    ) -> Result<Self> {
+        selection.output_folder = selection.output_folder.as_deref().map(resolved);
         let mut listing = Self {
             sources: Vec::new(),
             first_input: String::new(),
@@ -308,7 +312,7 @@ impl<'a> Listing<'a> {
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {
-        self.selection.output_folder.as_deref().is_some_and(|out| resolved(out) == resolved(folder))
+        self.selection.output_folder.as_deref().is_some_and(|out| out == resolved(folder))
     }
 
     /// Whether the same inputs would give this file too, once it is there.
@@ -318,23 +322,23 @@ impl<'a> Listing<'a> {
         }
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let file = resolved(file);
-        if let Ok(relative) = file.strip_prefix(resolved(&self.top.join(".")))
-            && !self.filter.takes(&self.top.join(relative), relative)
-        {
-            return false;
-        }
         for path in file.ancestors() {
             if self.folders.contains(path) {
-                return true;
+                return self.passes_filter(&file);
             }
-            if self.is_hidden(path) || self.is_output_folder(path) {
+            if self.is_hidden(path) || self.selection.output_folder.as_deref() == Some(path) {
                 return false;
             }
             if self.patterns.iter().any(|pattern| pattern.matches_path_with(path, options)) {
-                return true;
+                return self.passes_filter(&file);
             }
         }
         false
+    }
+
+    fn passes_filter(&self, resolved_file: &Path) -> bool {
+        let relative = resolved_file.strip_prefix(resolved(&self.top.join(".")));
+        relative.map_or(true, |relative| self.filter.takes(&self.top.join(relative), relative))
     }
 }
 

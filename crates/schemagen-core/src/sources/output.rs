@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+const MAX_WRITERS: usize = 64;
 
 /// Where a result goes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,9 +59,19 @@ impl Destination {
                 changed.push((path, content));
             }
         }
-        for (path, content) in &changed {
-            write(path, content).map_err(|error| Error::from(error).in_file(path.display()))?;
+        // A device, a pipe or a file that the shell has opened is written to, not replaced.
+        let is_stream = |(path, _): &(&Path, _)| {
+            path.metadata().is_ok_and(|old| !old.is_file() || descriptor(path).is_some())
+        };
+        let (streams, files): (Vec<_>, Vec<_>) = changed.iter().copied().partition(is_stream);
+        for (path, content) in streams {
+            let outcome = File::options()
+                .append(true)
+                .open(path)
+                .and_then(|mut stream| stream.write_all(content));
+            outcome.map_err(|error| Error::from(error).in_file(path.display()))?;
         }
+        without_interruption(|| replace_all(&files))?;
         Ok(changed.len())
     }
 }
@@ -78,37 +89,51 @@ fn check_replaceable(path: &Path) -> Result<()> {
     }
 }
 
-fn write(path: &Path, content: &[u8]) -> io::Result<()> {
-    // A device, a pipe or a file that the shell has opened is written to, not replaced.
-    if descriptor(path).is_some() || path.metadata().is_ok_and(|old| !old.is_file()) {
-        return File::options().append(true).open(path)?.write_all(content);
-    }
+/// Each file waits for the disk, which takes many at once nearly as fast as one.
+fn replace_all(files: &[(&Path, &[u8])]) -> Result<()> {
+    let replace_some = |some: &[(&Path, &[u8])]| {
+        some.iter().try_for_each(|(path, content)| {
+            replace(path, content).map_err(|error| Error::from(error).in_file(path.display()))
+        })
+    };
+    std::thread::scope(|scope| {
+        let mut shares = files.chunks(files.len().div_ceil(MAX_WRITERS).max(8));
+        let own = shares.next().unwrap_or_default();
+        let start =
+            |some| std::thread::Builder::new().spawn_scoped(scope, move || replace_some(some));
+        let writers = shares.map(start).collect::<io::Result<Vec<_>>>()?;
+        replace_some(own)?;
+        writers.into_iter().try_for_each(|writer| {
+            writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}
+
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     // A link stays a link.
     let path = resolved(path);
-    if let Some(folder) = path.parent() {
+    if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
         fs::create_dir_all(folder)?;
     }
     // The draft takes the old file's mode and owner.
-    without_interruption(|| {
-        let mut draft = AtomicWriteFile::open(&path)?;
-        draft.write_all(content)?;
-        draft.commit()
-    })
+    let mut draft = AtomicWriteFile::open(path)?;
+    draft.write_all(content)?;
+    draft.commit()
 }
 
 /// Holds back Ctrl-C and the like, which would leave a draft behind.
 #[cfg(unix)]
-fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+fn without_interruption(work: impl FnOnce() -> Result<()>) -> Result<()> {
     use nix::sys::signal::{SigSet, SigmaskHow, Signal};
     let held = Signal::SIGINT | Signal::SIGTERM | Signal::SIGHUP | Signal::SIGQUIT;
-    let before = SigSet::thread_swap_mask(&held, SigmaskHow::SIG_BLOCK)?;
+    let before = SigSet::thread_swap_mask(&held, SigmaskHow::SIG_BLOCK).map_err(io::Error::from)?;
     let outcome = work();
-    before.thread_set_mask()?;
+    before.thread_set_mask().map_err(io::Error::from)?;
     outcome
 }
 
 #[cfg(not(unix))]
-fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+fn without_interruption(work: impl FnOnce() -> Result<()>) -> Result<()> {
     work()
 }
 
@@ -130,17 +155,23 @@ fn descriptor(path: &Path) -> Option<u32> {
 
 /// The absolute path with no links in it, also of a file that is not there yet.
 pub(super) fn resolved(path: &Path) -> PathBuf {
-    if let Ok(existing) = path.canonicalize() {
+    if path.exists()
+        && let Ok(existing) = path.canonicalize()
+    {
         return existing;
     }
     let target = link_chain(path).last().unwrap_or_default();
-    let mut known = PathBuf::new();
-    for part in std::path::absolute(&target).unwrap_or(target).components() {
+    let target = std::path::absolute(&target).unwrap_or(target);
+    let existing = target.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
+    let mut known = existing.canonicalize().unwrap_or_default();
+    for part in target.strip_prefix(existing).unwrap_or(&target).components() {
         if part == Component::ParentDir {
             known.pop();
         } else {
             known.push(part);
-            known = known.canonicalize().unwrap_or(known);
+            if known.is_symlink() {
+                known = known.canonicalize().unwrap_or(known);
+            }
         }
     }
     known

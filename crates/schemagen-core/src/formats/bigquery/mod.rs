@@ -45,10 +45,10 @@ fn sniff(text: &SchemaText) -> Claim {
 
 fn sniff_json(root: &Value) -> Claim {
     let fields = unwrap(root, &mut Vec::new()).unwrap_or_default();
-    let is_field = |node: &Value| {
-        let type_name = member(node, "type").and_then(Value::as_str);
-        type_name.is_some_and(BigQueryType::is_near_a_name)
-    };
+    let type_of = |node| member(node, "type").and_then(Value::as_str);
+    // To look for a slip is slow, and it is rare in all of the first few.
+    let has_type = fields.iter().filter_map(type_of).any(BigQueryType::opens)
+        || fields.iter().take(2).filter_map(type_of).any(BigQueryType::is_near_a_name);
     let has_mode = |node: &Value| member(node, "mode").and(member(node, "name")).is_some();
     // These keys are Spark's and Arrow's.
     let is_others = |node: &Value| node.get("nullable").is_some() && !has_mode(node);
@@ -56,7 +56,7 @@ fn sniff_json(root: &Value) -> Claim {
         let mode = member(node, "mode").and_then(Value::as_str).unwrap_or_default();
         has_mode(node) && ["NULLABLE", "REQUIRED", "REPEATED"].contains(&mode)
     };
-    if !fields.iter().any(|node| is_field(node) || has_its_mode(node)) {
+    if !has_type && !fields.iter().any(has_its_mode) {
         Claim::No
     } else if fields.iter().any(has_mode) {
         Claim::Sure

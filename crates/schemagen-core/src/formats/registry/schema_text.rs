@@ -127,13 +127,7 @@ impl<'a> SchemaText<'a> {
                 self.text.match_indices(key).map(move |(at, _)| &self.text[at + key.len()..]);
             rests.filter_map(|rest| rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(':'))
         };
-        let is_type = |value: &str| {
-            let word = value
-                .trim_start_matches(['"', '\'', ' '])
-                .split(|c: char| !c.is_alphanumeric())
-                .next();
-            word.is_some_and(|word| BigQueryType::named(word).is_ok())
-        };
+        let is_type = |value: &str| BigQueryType::opens(value.trim_start_matches(['"', '\'', ' ']));
         let has_list = self.opens_like_json()
             || self.text.lines().any(|line| {
                 ["- ", "fields:", "schema:"].iter().any(|start| line.starts_with(start))

@@ -76,7 +76,7 @@ fn is_type_name(word: &str) -> bool {
     let needs_more = ["ARRAY", "MAP", "VARCHAR", "CHAR", "GEOMETRY"]
         .iter()
         .any(|name| name.eq_ignore_ascii_case(word));
-    needs_more || parse_type(word, Dialect::Extended).is_ok() || BigQueryType::named(word).is_ok()
+    needs_more || parse_type(word, Dialect::Extended).is_ok() || BigQueryType::find(word).is_some()
 }
 
 /// Whether an unknown type comes next, and then a column whose type is known.
