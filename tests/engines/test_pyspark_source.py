@@ -67,7 +67,7 @@ def test_each_variable_is_what_pyspark_builds():
     assert set(tables) == {*expected, "make", "unused"} and len(expected) == 8
     for name, struct in expected.items():
         with about(name):
-            assert tables[name].to_spark() == struct
+            assert tables[name].to_spark().jsonValue() == struct.jsonValue()
             assert schemagen.read(repr(struct)).to_spark().simpleString() == struct.simpleString()
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 import schemagen
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from support import about
 
@@ -53,7 +54,7 @@ def test_every_schema_becomes_a_table_or_a_loss_says_why_not(spark, schema_files
                 continue
             try:
                 shown = create(spark, statement)
-            except PySparkException as refusal:
+            except (PySparkException, Py4JJavaError) as refusal:
                 reported = any(loss.kind == "unreadable" for loss in schema.losses("spark-sql"))
                 assert reported, str(refusal)
                 continue

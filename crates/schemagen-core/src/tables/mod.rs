@@ -193,7 +193,7 @@ impl Tables {
         let mut tables = self.with_columns()?;
         tables.check_sources()?;
         if tables.entries.len() > 1 {
-            return Err(tables.too_many());
+            return Err(tables.too_many(""));
         }
         let mut schema = tables.entries.remove(0).schema?;
         schema.losses.append(&mut tables.notes);

@@ -47,7 +47,7 @@ impl Tables {
             };
             match kept {
                 Ok(mut kept) if kept.entries.len() == 1 => self.entries.append(&mut kept.entries),
-                Ok(kept) => errors.push(kept.too_many()),
+                Ok(kept) => errors.push(kept.too_many("")),
                 Err(error) if self.is_searched && error.finds_no_schema() => {
                     self.entries.extend_from_slice(entries)
                 }
@@ -68,14 +68,17 @@ impl Tables {
         !self.is_searched && matches!(&self.entries[..], [only] if only.naming == Naming::File)
     }
 
-    /// The error for several tables where one is wanted.
-    pub fn too_many(&self) -> Error {
+    /// The error for several tables where one is wanted. `other_way` ends its advice.
+    pub fn too_many(&self, other_way: &str) -> Error {
         let message = format!(
             "there are {} tables: {}",
             self.entries.len(),
             self.names_at(0..self.entries.len())
         );
-        self.in_its_file(Error::new(ErrorKind::Usage, message).with_hint("pick one with --table"))
+        self.in_its_file(
+            Error::new(ErrorKind::Usage, message)
+                .with_hint(&format!("pick one with --table{other_way}")),
+        )
     }
 
     fn position(&self, name: &str) -> Result<usize> {

@@ -9,7 +9,7 @@ use schemagen_core::sources::stem;
 use crate::{Entry, Error, ErrorKind, Result};
 
 /// Ever longer names for a table's file: `blocks`, and then `blocks_json` beside `blocks.yaml`.
-const FILE_STEMS: [fn(&Entry) -> String; 4] = [
+const FILE_STEMS: [fn(&Entry) -> String; 5] = [
     Entry::stem,
     |entry| if entry.is_alone { entry.stem() } else { entry.name.as_file_stem(2) },
     |entry| {
@@ -20,7 +20,19 @@ const FILE_STEMS: [fn(&Entry) -> String; 4] = [
         }
     },
     |entry| format!("{}_{}", whole_file_name(entry), entry.name.as_file_stem(usize::MAX)),
+    |entry| format!("{}_{}", entry.stem(), checksum(entry)),
 ];
+
+/// A package must have every table, so only it goes on to names that nobody would choose.
+fn ways(package: bool) -> usize {
+    FILE_STEMS.len() - usize::from(!package)
+}
+
+/// Tells `a-b` from `a_b`, and stays the same whichever other tables there are.
+fn checksum(entry: &Entry) -> u32 {
+    let text = format!("{}{}", whole_file_name(entry), entry.name);
+    text.bytes().fold(0, |sum, byte| (sum * 31 + u32::from(byte)) % 99_991)
+}
 
 /// The path below the output folder of each table, less its extension. `spell` makes a file's or a
 /// folder's name of any text. A `package` cannot have a module and a folder of one name.
@@ -42,7 +54,7 @@ pub(super) fn files(
             file
         }
     };
-    distinct(entries, FILE_STEMS.len(), file, |_, file| Some(file.clone()))
+    distinct(entries, ways(package), file, |_, file| Some(file.clone()))
         .map_err(|clash| clash.error(&format!("be written as {}", clash.key.display())))
 }
 
@@ -50,6 +62,7 @@ pub(super) fn files(
 /// `declared` is the name that a table would then declare, if that must be its alone.
 pub(super) fn tables(
     entries: &[Entry],
+    package: bool,
     declared: impl Fn(&Entry, &Option<String>) -> Option<String>,
 ) -> Result<Vec<Option<String>>> {
     let table = |way: usize, at: usize| {
@@ -62,7 +75,7 @@ pub(super) fn tables(
                 .join("_"),
         )
     };
-    distinct(entries, FILE_STEMS.len() + 1, table, declared)
+    distinct(entries, ways(package) + 1, table, declared)
         .map_err(|clash| clash.error(&format!("declare {}", clash.key)))
 }
 

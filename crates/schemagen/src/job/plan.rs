@@ -96,7 +96,7 @@ pub(super) fn for_each_table(
         }
         _ => {
             tables.check_sources()?;
-            return Err(tables.too_many().with_hint("or name a folder for all with -o"));
+            return Err(tables.too_many(", or name a folder for all with -o"));
         }
     };
     if job.package {
@@ -114,7 +114,7 @@ pub(super) fn for_each_table(
         let options = WriteOptions { table: table.clone(), ..job.options.clone() };
         format.declared_name(entry.schema.as_ref().ok()?, &options)
     };
-    let named = names::tables(entries, declared)?;
+    let named = names::tables(entries, job.package, declared)?;
     let mut tasks = Vec::new();
     for (((entry, file), table), indexed_as) in entries.iter().zip(files).zip(named).zip(indexed) {
         let destination = Destination::File(folder.join(file_name(file, format)));

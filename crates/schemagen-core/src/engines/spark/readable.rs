@@ -15,6 +15,14 @@ pub(super) fn report_unreadable(schema: &Schema, used_for: Use, losses: &mut Vec
         if let DataType::Struct(fields) = data_type {
             report_twins(fields, trail, losses);
         }
+        if let DataType::String(Text { collation: Some(collation), .. }) = data_type
+            && used_for == Use::Table
+            && trail.is_in_key()
+            && !collation.is_binary()
+        {
+            let why = "a table takes a collation in a map's key only with spark.sql.collation.allowInMapKeys=true";
+            losses.push(Loss::new(LossKind::Unreadable, trail, format!("has the collation {collation}"), why));
+        }
         let is_taken =
             used_for == Use::Table && matches!(data_type, DataType::String(_) | DataType::Map(..));
         let (kind, why) = match why_refused(data_type).filter(|_| !is_taken) {

@@ -27,7 +27,7 @@ pub(super) fn type_text(class: &str, arguments: &[String]) -> Option<String> {
         "DecimalType" => {
             format!("decimal({},{})", given(0).unwrap_or("10"), given(1).unwrap_or("0"))
         }
-        "StringType" => match given(0).filter(|collation| *collation != "UTF8_BINARY") {
+        "StringType" => match given(0) {
             Some(collation) => format!("string collate {collation}"),
             None => "string".to_owned(),
         },
