@@ -97,3 +97,15 @@ pub fn line_and_column(text: &str, offset: usize) -> (u64, u64) {
     let line = before.rsplit('\n').next().unwrap_or_default();
     (before.matches('\n').count() as u64 + 1, line.chars().count() as u64 + 1)
 }
+
+/// A key under which `V2_a.sql` comes before `V10_b.sql`.
+pub fn natural_order(name: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.extend(std::iter::repeat_n(b'0', 24_usize.saturating_sub(run.len())));
+        }
+        key.extend(run);
+    }
+    key
+}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::ErrorKind as ScanFault;
@@ -12,11 +12,16 @@ use super::seek::Seek;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Error, Result};
 
-const TEXT_KEYS: [&str; 3] = ["name", "description", "defaultValueExpression"];
+/// A tag such as `!include` may put a mapping where the last of these belongs.
+const TEXT_KEYS: [&str; 3] = ["name", "defaultValueExpression", "description"];
 
 pub(super) fn parse(text: &str) -> Result<Value> {
-    let Yaml(root) = serde_saphyr::from_str_with_options(text, options(text)).map_err(describe)?;
-    Ok(root)
+    let with = |text_keys| {
+        serde_saphyr::with_deserializer_from_str_with_options(text, options(text), |reader| {
+            Yaml { text_keys }.deserialize(reader)
+        })
+    };
+    with(&TEXT_KEYS).or_else(|_| with(&TEXT_KEYS[..2])).map_err(describe)
 }
 
 /// The line at which a route ends.
@@ -63,15 +68,19 @@ fn options(text: &str) -> serde_saphyr::Options {
     }
 }
 
-struct Yaml(Value);
-
-impl<'de> Deserialize<'de> for Yaml {
-    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-        reader.deserialize_any(YamlVisitor).map(Self)
-    }
+/// Reads any value. That of one of `text_keys` must be a scalar, and stays as it is written.
+#[derive(Clone, Copy)]
+struct Yaml {
+    text_keys: &'static [&'static str],
 }
 
-struct YamlVisitor;
+impl<'de> DeserializeSeed<'de> for Yaml {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
+        reader.deserialize_any(self)
+    }
+}
 
 macro_rules! scalars {
     ($($method:ident: $scalar:ty),+) => {$(
@@ -81,7 +90,7 @@ macro_rules! scalars {
     )+};
 }
 
-impl<'de> Visitor<'de> for YamlVisitor {
+impl<'de> Visitor<'de> for Yaml {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -99,18 +108,16 @@ impl<'de> Visitor<'de> for YamlVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .map(|item| item.map(|Yaml(value)| value))
-            .collect()
+        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
         let mut object = Map::new();
         while let Some(key) = members.next_key::<String>()? {
-            let value = if TEXT_KEYS.iter().any(|text| text.eq_ignore_ascii_case(&key)) {
+            let value = if self.text_keys.iter().any(|text| text.eq_ignore_ascii_case(&key)) {
                 members.next_value::<Option<String>>()?.into()
             } else {
-                members.next_value::<Yaml>()?.0
+                members.next_value_seed(self)?
             };
             object.insert(key, value);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Entry, Naming, Tables};
 use crate::grammar::sql::Alteration;
-use crate::text::fold_case;
+use crate::text::{fold_case, natural_order};
 
 /// The files that change tables which they do not create.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Migrations {
         if self.0.is_empty() {
             return;
         }
-        self.0.sort_by_cached_key(|(file, _)| running_order(file));
+        self.0.sort_by_cached_key(|(file, _)| natural_order(file));
         let mut by_last_part = HashMap::<String, Vec<usize>>::new();
         for (at, entry) in
             tables.entries.iter().enumerate().filter(|(_, one)| one.naming == Naming::Table)
@@ -79,7 +79,7 @@ fn meant(
     let (neighbours, mut others): (Vec<_>, Vec<_>) =
         candidates.iter().copied().filter(agrees).partition(is_neighbour);
     let (own_order, order_of) =
-        (running_order(file), |at: &usize| running_order(&entries[*at].file));
+        (natural_order(file), |at: &usize| natural_order(&entries[*at].file));
     if let Some(latest) =
         neighbours.iter().copied().filter(|at| order_of(at) < own_order).max_by_key(order_of)
     {
@@ -89,16 +89,4 @@ fn meant(
         entries[*at].counts() && entries[*at].name.0.len() == alteration.table.0.len()
     });
     if neighbours.is_empty() { others } else { neighbours }
-}
-
-/// A key under which `V2_a.sql` comes before `V10_b.sql`.
-fn running_order(file: &str) -> Vec<u8> {
-    let mut key = Vec::new();
-    for run in file.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            key.extend(std::iter::repeat_n(b'0', 24_usize.saturating_sub(run.len())));
-        }
-        key.extend(run);
-    }
-    key
 }

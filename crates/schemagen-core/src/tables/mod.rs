@@ -9,6 +9,7 @@ mod pick;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use crate::syntax::template_length;
 use crate::{Error, Loss, LossKind, Path, Result, Schema, TableName};
 
 /// The tables of a source. One that cannot be read does not keep the others from being picked.
@@ -87,7 +88,10 @@ impl Entry {
 
     pub(crate) fn named(name: TableName, schema: Result<Schema>) -> Self {
         let schema = schema.map_err(|error| error.in_table(&name));
-        Self::new(Naming::Table, name, schema)
+        // `${table}` in one file need not be `${table}` in another.
+        let is_placeholder =
+            matches!(&name.0[..], [only] if template_length(only) == Some(only.len()));
+        Self::new(if is_placeholder { Naming::Variable } else { Naming::Table }, name, schema)
     }
 
     /// What messages call it: its file, and its name if the file has several.

@@ -54,7 +54,11 @@ pub(super) fn files(
             file
         }
     };
-    distinct(entries, ways(package), file, |_, file| Some(file.clone()))
+    // A package is kept in a repository, and so comes to file systems that ignore case.
+    let key = |_: &Entry, file: &PathBuf| {
+        Some(if package { file.to_string_lossy().to_lowercase().into() } else { file.clone() })
+    };
+    distinct(entries, ways(package), file, key)
         .map_err(|clash| clash.error(&format!("be written as {}", clash.key.display())))
 }
 

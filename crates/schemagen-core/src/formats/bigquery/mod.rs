@@ -38,7 +38,9 @@ fn sniff(text: &SchemaText) -> Claim {
         }
         Opening::ColumnWithColon if is_inline(text.text) => Claim::Possible,
         // A name may have spaces in it.
-        _ if text.script().is_none() && read_inline(text.text).is_ok() => Claim::Possible,
+        _ if !text.is_named_yaml() && text.script().is_none() && read_inline(text.text).is_ok() => {
+            Claim::Possible
+        }
         _ => Claim::No,
     }
 }

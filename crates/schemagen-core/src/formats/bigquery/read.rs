@@ -88,13 +88,30 @@ impl FieldListReader<'_> {
 
     fn field(&mut self, node: &Value, parent: &Trail) -> Result<Field> {
         let name = self.get(node, "name", as_text, parent)?;
-        let name =
-            name.ok_or_else(|| self.document.error("a field has no `name`", node, parent))?;
+        let name = name.ok_or_else(|| {
+            let error = self.document.error("a field has no `name`", node, parent);
+            let refers = ["file", "table"].iter().any(|key| node.get(key).is_some());
+            if refers {
+                error.with_hint("fields that are included from elsewhere must be written out")
+            } else {
+                error
+            }
+        })?;
         let trail = &parent.field(&name);
         let mode = self.mode(node, trail)?;
         let mut field =
             Field::new(&name, DataType::Null).with_nullable(mode == FieldMode::Nullable);
-        field.description = self.get(node, "description", as_text, trail)?;
+        if member(node, "description").is_some_and(Value::is_object) {
+            let why = "it is no text, but refers to one that is elsewhere";
+            self.losses.push(Loss::new(
+                LossKind::Description,
+                trail,
+                "the description is dropped",
+                why,
+            ));
+        } else {
+            field.description = self.get(node, "description", as_text, trail)?;
+        }
         if mode == FieldMode::Repeated {
             self.document.descend(node, trail)?;
             self.set_type(&mut field, node, trail, &trail.step(Step::Element))?;

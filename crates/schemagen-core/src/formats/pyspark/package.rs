@@ -8,6 +8,7 @@ use super::write::{self, python_string};
 use crate::Result;
 use crate::formats::registry::{Member, Package, folders_of};
 use crate::grammar::source_code::render;
+use crate::text::natural_order;
 
 #[derive(Template)]
 #[template(path = "init.py.txt")]
@@ -17,17 +18,21 @@ struct Init {
     tables: Vec<(String, String)>,
 }
 
-/// ASCII, since Python normalises other letters in an `import` and then finds no such file.
+/// Small ASCII letters: linters want those, and Python normalises others in an `import` and then
+/// finds no such file.
 pub(super) fn module_name(stem: &str) -> String {
-    let name = write::module_name(&deunicode::deunicode(stem));
-    let is_taken = name.is_empty() || name == "TABLES" || name.starts_with("__");
+    let name = write::module_name(&deunicode::deunicode(stem).to_lowercase());
+    let is_taken = name.is_empty() || name.starts_with("__");
     if is_taken { format!("table{name}") } else { name }
 }
 
 pub(super) fn write(members: &[Member]) -> Result<Package> {
     let mut shared = Vec::new();
     for (folder, names) in folders_of(members) {
-        let mut init = Init { modules: names.into_iter().collect(), tables: Vec::new() };
+        let mut modules = Vec::from_iter(names);
+        // As isort has them.
+        modules.sort_by_cached_key(|name| natural_order(name));
+        let mut init = Init { modules, tables: Vec::new() };
         if folder == Path::new("") {
             init.tables = members.iter().map(index_entry).collect();
         }

@@ -76,10 +76,18 @@ impl<'a> SchemaText<'a> {
         self.script.get_or_init(split).as_ref()
     }
 
+    #[cfg(feature = "text")]
+    pub fn is_named_yaml(&self) -> bool {
+        self.is_found && matches!(self.extension, "yaml" | "yml")
+    }
+
     /// How it opens, taken as SQL.
     #[cfg(feature = "text")]
     pub fn opening(&self) -> Opening {
-        *self.opening.get_or_init(|| Opening::of(self.text))
+        // In YAML, `name: string` is a setting.
+        *self.opening.get_or_init(|| {
+            if self.is_named_yaml() { Opening::Other } else { Opening::of(self.text) }
+        })
     }
 
     /// A template's tag opens with a brace too.

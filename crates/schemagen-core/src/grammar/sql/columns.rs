@@ -78,8 +78,9 @@ pub(super) fn apply_table_rules(new_columns: Vec<Field>, table: &Table) -> Vec<F
 
 /// Spark's parser makes the columns of a primary key non-nullable. BigQuery's does not.
 pub(super) fn require_keys(fields: &mut [Field], table: &Table) {
-    let keys = table.constraints.iter().filter(|constraint| constraint.rule == Rule::PrimaryKey);
-    let Some(key) = keys.last().filter(|_| table.dialect == Dialect::Spark) else { return };
+    let mut keys =
+        table.constraints.iter().filter(|constraint| constraint.rule == Rule::PrimaryKey);
+    let Some(key) = keys.next_back().filter(|_| table.dialect == Dialect::Spark) else { return };
     let names: std::collections::HashSet<_> = key.columns.iter().map(crate::Path::folded).collect();
     for field in fields {
         field.nullable &= !names.contains(&super::names::path_of(&field.name).folded());

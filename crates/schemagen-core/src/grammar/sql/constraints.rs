@@ -42,7 +42,11 @@ pub(super) fn sees_table_constraint(parser: &Parser) -> bool {
 pub(super) fn table_constraint(parser: &mut Parser) -> Result<Constraint> {
     let name = constraint_name(parser)?;
     let (columns, rule) = match parser.eat_any(&["PRIMARY KEY", "FOREIGN KEY", "UNIQUE"]) {
-        Some("PRIMARY KEY") => (column_paths(parser)?, Rule::PrimaryKey),
+        Some("PRIMARY KEY") => {
+            // Generators of DDL for many databases leave SQL Server's word in.
+            parser.eat("NONCLUSTERED");
+            (column_paths(parser)?, Rule::PrimaryKey)
+        }
         Some("UNIQUE") => (column_paths(parser)?, Rule::Unique),
         Some(_) => (column_paths(parser)?, references(parser)?),
         None => (Vec::new(), condition(parser)?),

@@ -5,8 +5,8 @@ use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
 use super::classes::{parameters_of, type_text};
+use super::module::Module;
 use super::objects::{Cause, Id, Object};
-use super::statements::Module;
 use crate::{Format, Schema};
 
 const ADD: [&str; 4] = ["field", "data_type", "nullable", "metadata"];

@@ -6,8 +6,8 @@ use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
 use super::classes::interval_constant;
+use super::module::Module;
 use super::objects::{Cause, Id, Object};
-use super::statements::Module;
 
 /// A chain of `.add(…)` is as deep as it is long.
 pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -7,6 +7,7 @@
 mod calls;
 mod classes;
 mod expressions;
+mod module;
 mod objects;
 mod printed;
 mod statements;
@@ -16,7 +17,7 @@ mod variables;
 use ruff_python_ast::PySourceType;
 use ruff_python_ast::token::{TokenKind, Tokens};
 
-use self::statements::Module;
+use self::module::Module;
 use crate::formats::registry::SchemaText;
 use crate::{Error, ErrorKind, Result, Tables};
 

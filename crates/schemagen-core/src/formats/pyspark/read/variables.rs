@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use ruff_text_size::TextRange;
 
+use super::module::{Binding, Module};
 use super::objects::{Cause, Id, Object};
-use super::statements::{Binding, Module};
 use super::to_json::{Converter, Obstacle};
 use crate::limits::too_many_fields;
 use crate::tables::Naming;
