@@ -156,7 +156,7 @@ impl Builder {
             }
             let options = rust::Options { table: Some(table.clone()), ..options };
             let written =
-                rust::generate(&schemas[index], &options).map_err(|error| error.in_file(&file))?;
+                rust::generate(&schemas[index], &options).map_err(|error| error.in_file(file))?;
             for loss in &written.losses {
                 println!("cargo::warning={file}: {loss}");
             }

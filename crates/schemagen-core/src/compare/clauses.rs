@@ -1,6 +1,6 @@
 //! What changed in the name and the clauses of a table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Change, ChangeKind};
 use crate::engines::{Alteration, EngineRules};
@@ -34,36 +34,27 @@ pub(super) fn changes(old: &Table, new: &Table, rules: &dyn EngineRules) -> Vec<
     changes
 }
 
-fn constraint_changes(old: &Table, new: &Table) -> Vec<Change> {
+fn constraint_changes<'t>(old: &'t Table, new: &'t Table) -> Vec<Change> {
     // A name, and the project of the table that a key refers to, do not cross dialects.
-    let is_same = |one: &Constraint, other: &Constraint| {
-        let has_same_rule = match (&one.rule, &other.rule) {
-            (Rule::ForeignKey(a, its), Rule::ForeignKey(b, theirs)) => {
-                a.agrees_with(b) && its == theirs
-            }
-            (Rule::Condition(a) | Rule::OfColumn(a), Rule::Condition(b) | Rule::OfColumn(b)) => {
-                tokens(a, old.dialect) == tokens(b, new.dialect)
-            }
-            (a, b) => a == b,
+    let key = |constraint: &Constraint, dialect| {
+        let rule = match &constraint.rule {
+            Rule::ForeignKey(table, columns) => vec![table.last().to_lowercase(), listed(columns)],
+            Rule::Condition(text) | Rule::OfColumn(text) => tokens(text, dialect),
+            other => vec![format!("{other:?}")],
         };
-        has_same_rule
-            && one.columns == other.columns
-            && (old.dialect != new.dialect || one.traits == other.traits)
+        let traits =
+            if old.dialect == new.dialect { constraint.traits.clone() } else { Vec::new() };
+        (rule, constraint.columns.clone(), traits)
+    };
+    let only_in = |table: &'t Table, other: &Table| {
+        let others: HashSet<_> =
+            other.constraints.iter().map(|one| key(one, other.dialect)).collect();
+        table.constraints.iter().filter(move |one| !others.contains(&key(one, table.dialect)))
     };
     let change = |constraint: &Constraint| Change::new(constraint.path(), ChangeKind::Constraint);
-    let mut changes = Vec::new();
-    for dropped in old
-        .constraints
-        .iter()
-        .filter(|one| !new.constraints.iter().any(|other| is_same(one, other)))
-    {
-        changes.push(change(dropped).from(dropped).to("none"));
-    }
-    for added in new
-        .constraints
-        .iter()
-        .filter(|other| !old.constraints.iter().any(|one| is_same(one, other)))
-    {
+    let mut changes: Vec<_> =
+        only_in(old, new).map(|dropped| change(dropped).from(dropped).to("none")).collect();
+    for added in only_in(new, old) {
         // No engine enforces a key.
         let breaks = matches!(added.rule, Rule::Condition(_)).then_some("old rows may not pass it");
         changes.push(change(added).from("none").to(added).breaking(breaks));

@@ -36,6 +36,7 @@ pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
         rules,
         crosses_formats: old.engine != new.engine,
         new_rules: new.engine.map(Engine::rules),
+        is_positional: old.table.as_ref().is_some_and(|table| rules.reads_by_position(table)),
         changes: Vec::new(),
     };
     differ.fields(&old_table.schema.fields, &new_table.schema.fields, &Trail::ROOT, false);
@@ -112,6 +113,8 @@ struct Differ {
     /// The two schemas are not of one engine, so some differences are no changes.
     crosses_formats: bool,
     new_rules: Option<&'static dyn EngineRules>,
+    /// The old files have no names in them.
+    is_positional: bool,
     changes: Vec<Change>,
 }
 
@@ -139,7 +142,8 @@ impl Differ {
                         let change = Change::new(trail.into(), ChangeKind::Reordered)
                             .from(format!("position {}", index + 1))
                             .to(format!("position {}", position(new_field) + 1));
-                        self.changes.push(change.breaking(self.rules.obstacle(Alteration::Move)));
+                        self.changes
+                            .push(change.breaking(self.obstacle_to_shift(Alteration::Move)));
                     }
                     self.field(FieldPair { trail, old_field, new_field, is_in_array });
                 }
@@ -157,7 +161,7 @@ impl Differ {
     fn added(&mut self, field: &Field, is_inserted: bool, trail: &Trail) {
         let breaks = if !self.may_be_absent(field) {
             Some("old rows have no value for a required field")
-        } else if is_inserted && let Some(why) = self.rules.obstacle(Alteration::Insert) {
+        } else if is_inserted && let Some(why) = self.obstacle_to_shift(Alteration::Insert) {
             Some(why)
         } else {
             self.rules.obstacle(Alteration::Add(field))
@@ -165,6 +169,11 @@ impl Differ {
         let change =
             Change::new(trail.into(), ChangeKind::Added).to(self.describe(&field.data_type, field));
         self.changes.push(change.breaking(breaks));
+    }
+
+    fn obstacle_to_shift(&self, change: Alteration) -> Option<&'static str> {
+        let by_position = self.is_positional.then_some("the old files are read by position");
+        by_position.or(self.rules.obstacle(change))
     }
 
     fn may_be_absent(&self, field: &Field) -> bool {

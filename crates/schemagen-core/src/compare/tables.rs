@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Change, ChangeKind, Diff, TableDiff, TableStatus, diff};
 use crate::text::fold_case;
-use crate::{Engine, Entry, Error, Path, Result, Tables};
+use crate::{Engine, Entry, Error, Loss, LossKind, Path, Result, Tables};
 
 /// Compares the tables that have the same names, and lists those that are added or dropped. One
 /// table is compared with one other whatever they are called, and so is the `table` that is named.
@@ -20,9 +20,9 @@ pub fn diff_tables(
         _ => side.readable(),
     });
     let (old, new) = Error::both(old, new)?;
-    let notes = [&old.notes[..], &new.notes[..]].concat();
+    let notes = [&old, &new].into_iter().flat_map(notes_of).collect();
     let is_one = |side: &Tables| side.entries.len() == 1 && !side.is_searched;
-    if is_one(&old) && is_one(&new) {
+    if is_one(&old) && is_one(&new) && old.entries[0].is_dropped == new.entries[0].is_dropped {
         return Ok(Diff { notes, ..diff(&old.only()?, &new.only()?, engine) });
     }
     let first_engine = old.entries.iter().find_map(|entry| entry.schema.as_ref().ok()?.engine);
@@ -30,15 +30,22 @@ pub fn diff_tables(
         Diff { notes, ..Diff::new(engine.or(first_engine).unwrap_or_default(), Vec::new()) };
     let (old_names, new_names) = (old.distinct_names(), new.distinct_names());
     let partners = partners(&old.entries, &new.entries);
-    let mut is_added = vec![true; new.entries.len()];
+    let mut is_added: Vec<_> = new.entries.iter().map(|entry| !entry.is_dropped).collect();
     for ((was, name), partner) in old.entries.iter().zip(old_names).zip(partners) {
-        let Some(at) = partner else {
+        if let Some(at) = partner {
+            // A table that only the old script drops is there again, and so is added.
+            is_added[at] = was.is_dropped && !new.entries[at].is_dropped;
+        }
+        let is_kept = |at: &usize| was.is_dropped == new.entries[*at].is_dropped;
+        let Some(at) = partner.filter(is_kept) else {
+            if was.is_dropped {
+                continue;
+            }
             let dropped = Change::new(Path::ROOT, ChangeKind::TableDropped)
                 .breaking(Some("its data is lost"));
             all.add_table(name, TableStatus::Dropped, vec![dropped]);
             continue;
         };
-        is_added[at] = false;
         let [was, is] =
             [was, &new.entries[at]].map(|entry| entry.schema.as_ref().map_err(Clone::clone));
         let changes = diff(was?, is?, engine).changes;
@@ -53,6 +60,22 @@ pub fn diff_tables(
         );
     }
     Ok(all)
+}
+
+/// What was passed over or guessed, since a change may lie there.
+fn notes_of(tables: &Tables) -> Vec<Loss> {
+    let mut notes = tables.notes.clone();
+    for entry in &tables.entries {
+        let losses = entry.schema.iter().flat_map(|schema| &schema.losses);
+        for note in losses.filter(|loss| matches!(loss.kind, LossKind::Dialect | LossKind::Skipped))
+        {
+            notes.push(Loss {
+                what: format!("{} (in {})", note.what, entry.title()),
+                ..note.clone()
+            });
+        }
+    }
+    notes
 }
 
 impl Diff {
@@ -87,7 +110,10 @@ fn partners(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     };
     pair_by(|entry| entry.long_name().to_string(), |was, is| was.name == is.name);
     pair_by(|entry| entry.name.to_string(), |_, _| true);
-    pair_by(|entry| fold_case(entry.name.last()), |was, is| was.name.agrees_with(&is.name));
+    pair_by(
+        |entry| fold_case(entry.name.last()),
+        |was, is| was.name.agrees_with(&is.name) || was.is_variable() && is.is_variable(),
+    );
     // A schema that is named after its file may have become a statement, or the other way round.
     pair_by(
         |entry| entry.relative.with_extension("").display().to_string(),

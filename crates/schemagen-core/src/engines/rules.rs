@@ -5,7 +5,7 @@ use super::{
     Reading,
 };
 use crate::values::Literal;
-use crate::{DataType, Field, Oddity, Path, Schema, TableOption};
+use crate::{DataType, Field, Oddity, Path, Schema, Table, TableOption};
 
 /// All that one system accepts. The defaults are those of a system with no quirk.
 pub trait EngineRules: Sync {
@@ -196,6 +196,11 @@ pub trait EngineRules: Sync {
 
     /// Whether a table may list its partition columns after all others, wherever they were declared.
     fn moves_partitions_last(&self) -> bool {
+        false
+    }
+
+    /// Whether a table's files have values with no names, as CSV does.
+    fn reads_by_position(&self, _table: &Table) -> bool {
         false
     }
 

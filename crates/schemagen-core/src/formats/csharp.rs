@@ -22,7 +22,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     reader: None,
     writer: Some(Writer {
         declared_name: Some(|_, options| Some(class_name(options))),
-        package: Some(Packager { stem: stem_in_package, write: write_package }),
+        package: Some(Packager { stem: stem_in_package, folder_index: None, write: write_package }),
         ..Writer::new(&["cs"], Render::Text(write))
     }),
 };

@@ -1,8 +1,10 @@
 //! `CREATE TABLE` for Spark and Databricks. `spark-ddl` reads it.
 
+use std::collections::HashMap;
+
 use super::registry::{Descriptor, Render, Writer};
 use crate::engines::spark::{CatalogTable, Use, fit_for_ddl};
-use crate::grammar::sql::made_up_name;
+use crate::grammar::sql::{ESCAPED_VARIABLE, made_up_name};
 use crate::schema::listed;
 use crate::syntax::{Dialect, Quoted, SparkColumns};
 use crate::text::backticked;
@@ -34,7 +36,7 @@ fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
         CatalogTable::fit(schema.table.as_ref(), name, &fitted.fields);
     fitted.losses.append(&mut losses);
 
-    let mut items: Vec<_> = fitted.fields.iter().map(|field| column(field, &table)).collect();
+    let mut items = columns(&fitted.fields, &table);
     let keys = table.constraints.iter().filter(|one| !matches!(one.rule, Rule::OfColumn(_)));
     items.extend(keys.map(ToString::to_string));
     let kinds = table.options_in(Dialect::Spark, OptionForm::Kind);
@@ -77,16 +79,19 @@ fn name_part(part: &str) -> String {
     }
 }
 
-fn column(field: &Field, table: &Table) -> String {
-    let mut text = as_text(&SparkColumns(std::slice::from_ref(field)).to_string());
+fn columns(fields: &[Field], table: &Table) -> Vec<String> {
+    let mut rules = HashMap::<&str, String>::new();
     for constraint in &table.constraints {
-        if let (Rule::OfColumn(clause), [column]) = (&constraint.rule, &constraint.columns[..])
-            && column.only_name() == Some(&field.name)
-        {
-            text += &format!(" {clause}");
+        if let (Rule::OfColumn(clause), [column]) = (&constraint.rule, &constraint.columns[..]) {
+            *rules.entry(column.only_name().unwrap_or_default()).or_default() +=
+                &format!(" {clause}");
         }
     }
-    text
+    let column = |field: &Field| {
+        as_text(&SparkColumns(std::slice::from_ref(field)).to_string())
+            + rules.get(field.name.as_str()).map_or("", String::as_str)
+    };
+    fields.iter().map(column).collect()
 }
 
 fn clauses(table: &Table) -> Vec<String> {
@@ -109,11 +114,17 @@ fn clauses(table: &Table) -> Vec<String> {
 }
 
 fn pairs(clause: &str, options: &[&TableOption]) -> Option<String> {
-    let pairs: Vec<_> = options
-        .iter()
-        .map(|one| format!("{} = {}", string(&one.name), string(&one.value)))
-        .collect();
+    let pairs: Vec<_> =
+        options.iter().map(|one| format!("{} = {}", string(&one.name), value(one))).collect();
     (!pairs.is_empty()).then(|| format!("{clause} (\n  {}\n)", pairs.join(",\n  ")))
+}
+
+/// A template in it stays one, since it is the table's own.
+fn value(option: &TableOption) -> String {
+    let pieces: Vec<_> =
+        option.value.split(ESCAPED_VARIABLE).map(|piece| Quoted(piece).to_string()).collect();
+    let insides: Vec<_> = pieces.iter().map(|quoted| &quoted[1..quoted.len() - 1]).collect();
+    format!("'{}'", insides.join(ESCAPED_VARIABLE))
 }
 
 fn string(text: &str) -> String {
@@ -122,5 +133,5 @@ fn string(text: &str) -> String {
 
 /// Keeps Spark from putting a variable's value, or a secret of its environment, into a string.
 fn as_text(with_strings: &str) -> String {
-    with_strings.replace(VARIABLE, "$\\{")
+    with_strings.replace(VARIABLE, ESCAPED_VARIABLE)
 }

@@ -12,7 +12,8 @@ use super::seek::Seek;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Error, Result};
 
-/// A tag such as `!include` may put a mapping where the last of these belongs.
+/// A tag such as `!include` may put a mapping where the last of these belongs, and YAML that is no
+/// schema may have anything under any of them.
 const TEXT_KEYS: [&str; 3] = ["name", "defaultValueExpression", "description"];
 
 pub(super) fn parse(text: &str) -> Result<Value> {
@@ -21,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Value> {
             Yaml { text_keys }.deserialize(reader)
         })
     };
-    with(&TEXT_KEYS).or_else(|_| with(&TEXT_KEYS[..2])).map_err(describe)
+    with(&TEXT_KEYS).or_else(|_| with(&TEXT_KEYS[..2])).or_else(|_| with(&[])).map_err(describe)
 }
 
 /// The line at which a route ends.

@@ -1,6 +1,8 @@
 //! The fields of a table, and the facts about them that a writer needs.
 
 mod clauses;
+#[cfg(feature = "text")]
+mod name_index;
 mod oddity;
 mod rows;
 mod table;
@@ -9,6 +11,8 @@ mod walk;
 
 pub(crate) use clauses::listed;
 pub use clauses::{Constraint, OptionForm, Partitioning, Rule, TableOption, TimeUnit};
+#[cfg(feature = "text")]
+pub(crate) use name_index::NameIndex;
 pub use oddity::Oddity;
 pub use rows::{Observations, Rows};
 pub use table::Table;

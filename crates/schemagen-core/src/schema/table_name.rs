@@ -19,6 +19,9 @@ impl TableName {
                 continue;
             } else if let Some(length) = template_length(&text[at..]) {
                 past_template = at + length;
+            } else if c == '/' {
+                // The rest is a path, as in delta.`/data/a.b`.
+                break;
             } else if c == '.' {
                 parts.push(text[start..at].to_owned());
                 start = at + 1;

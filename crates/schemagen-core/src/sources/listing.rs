@@ -134,7 +134,7 @@ impl<'a> Listing<'a> {
             } else if self.would_list(output) {
                 "is among the inputs, so the next run would read it"
             } else if self.is_skipped_data(output) {
-                "lies among the inputs and holds data, which would be overwritten"
+                "lies among the inputs and holds data or code, which would be overwritten"
             } else {
                 continue;
             };
@@ -155,7 +155,7 @@ impl<'a> Listing<'a> {
         };
         self.skipped_count() > 0
             && output.is_file()
-            && Source::single(Input::path(output)).holds_json_data()
+            && Source::single(Input::path(output)).holds_users_work()
             && is_skipped()
     }
 

@@ -1,12 +1,14 @@
 //! The tables of files, folders and globs.
 
+use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::migrations::Migrations;
+use super::migrations::{Steps, alter_across_files, is_undo};
 use super::{Entry, Naming, Tables};
 use crate::formats::schema_files;
-use crate::sources::{Input, Listing, stem};
+use crate::grammar::sql::dialect_of;
+use crate::sources::{Input, Listing, Source, stem};
 use crate::{Error, Format, Loss, LossKind, Remedy, Result, Schema, TableName};
 
 impl Schema {
@@ -50,43 +52,14 @@ impl Tables {
     /// Reads the sources of a listing, and takes them out of it. A file that a search found and
     /// that holds no schema is noted. Any other fault is an entry with an error.
     pub fn from_listing(listing: &mut Listing, format: Option<Format>) -> Self {
-        let sources = std::mem::take(&mut listing.sources);
-        let is_searched = listing.has_searched();
+        let (sources, is_searched) = (std::mem::take(&mut listing.sources), listing.has_searched());
+        let all = Self { is_searched, notes: listing.notes(), ..Self::default() };
         let has_several = is_searched || sources.len() > 1;
-        let mut all = Self { is_searched, notes: listing.notes(), ..Self::default() };
-        let mut migrations = Migrations::default();
+        let mut gatherer = Gatherer { all, has_several, ..Gatherer::default() };
         for source in sources {
-            let (file, relative) = (source.name().to_owned(), source.relative().to_owned());
-            let is_found = source.is_found();
-            let mut tables = source.read_tables(format).unwrap_or_else(|error| {
-                let entry =
-                    Entry { file: file.clone(), is_alone: true, ..Entry::unnamed(Err(error)) };
-                Self { entries: vec![entry], ..Self::default() }
-            });
-            let holds_nothing = |entry: &Entry| entry.naming == Naming::File && !entry.counts();
-            if is_found && tables.entries.iter().all(holds_nothing) && tables.alterations.is_empty()
-            {
-                all.notes.push(skipped(&file, tables.entries.pop()));
-                continue;
-            }
-            all.migrations += usize::from(
-                !tables.alterations.is_empty() && !tables.entries.iter().any(Entry::counts),
-            );
-            for mut entry in tables.entries {
-                if holds_nothing(&entry) && entry.is_alone && has_several {
-                    // It was named itself, so it must be a schema.
-                    entry.schema = entry.schema.map_err(Error::finding_fault);
-                }
-                entry.name = name_among_files(&entry, &relative, has_several);
-                all.entries.push(Entry { relative: relative.clone(), ..entry });
-            }
-            for note in tables.notes.iter_mut().filter(|_| has_several) {
-                note.what = format!("{file}: {}", note.what);
-            }
-            all.notes.append(&mut tables.notes);
-            migrations.add(file, tables.alterations);
+            gatherer.read(source, format);
         }
-        migrations.apply(&mut all);
+        let mut all = gatherer.finish(format);
         if all.entries.is_empty() {
             let what = if all.migrations > 0 {
                 "tables are altered here, but none is created"
@@ -100,14 +73,103 @@ impl Tables {
     }
 }
 
+#[derive(Default)]
+struct Gatherer {
+    all: Tables,
+    has_several: bool,
+    steps: Steps,
+    /// The relative path and the place of each step's file.
+    paths: HashMap<String, (PathBuf, Option<PathBuf>)>,
+    /// The modules that we wrote, with their files.
+    generated: Vec<(String, PathBuf, Tables)>,
+}
+
+impl Gatherer {
+    fn read(&mut self, source: Source, format: Option<Format>) {
+        let (file, relative) = (source.name().to_owned(), source.relative().to_owned());
+        let (is_found, place) = (source.is_found(), source.place().map(Path::to_owned));
+        if self.has_several && is_undo(&relative) {
+            return self.all.notes.push(skipped(file, "it undoes a migration"));
+        }
+        let mut tables = source.read_tables(format, self.has_several).unwrap_or_else(|error| {
+            // A file that is named itself must be a schema.
+            let error = if self.has_several && !is_found { error.finding_fault() } else { error };
+            let entry = Entry { file: file.clone(), is_alone: true, ..Entry::unnamed(Err(error)) };
+            Tables { entries: vec![entry], ..Tables::default() }
+        });
+        let holds_nothing = |entry: &Entry| entry.naming == Naming::File && !entry.counts();
+        if let Some(script) = tables.step.take() {
+            self.steps.add(&file, script);
+            self.paths.insert(file, (relative, place));
+        } else if is_found && tables.entries.iter().all(holds_nothing) && tables.alters.is_empty() {
+            self.all
+                .notes
+                .push(skipped(described(file, tables.entries.pop()), "no schema to read"));
+        } else if is_found && tables.is_generated {
+            self.generated.push((file, relative, tables));
+        } else {
+            self.add(&file, &relative, tables);
+        }
+    }
+
+    fn add(&mut self, file: &str, relative: &Path, mut tables: Tables) {
+        let only_alters = !tables.alters.is_empty() && !tables.entries.iter().any(Entry::counts);
+        self.all.migrations += usize::from(only_alters);
+        for entry in tables.entries {
+            self.add_entry(entry, relative);
+        }
+        for note in tables.notes.iter_mut().filter(|_| self.has_several) {
+            note.what = format!("{file}: {}", note.what);
+        }
+        self.all.notes.append(&mut tables.notes);
+        self.all.alters.append(&mut tables.alters);
+    }
+
+    fn add_entry(&mut self, entry: Entry, relative: &Path) {
+        let name = name_among_files(&entry, relative, self.has_several);
+        self.all.entries.push(Entry { name, relative: relative.to_owned(), ..entry });
+    }
+
+    fn finish(mut self, format: Option<Format>) -> Tables {
+        let (paths, named) =
+            (std::mem::take(&mut self.paths), format.and_then(Format::engine).map(dialect_of));
+        self.all.migrations += paths.len();
+        for mut tables in std::mem::take(&mut self.steps).run(named) {
+            tables.mark_alone();
+            tables.entries.sort_by(|one, other| one.file.cmp(&other.file));
+            let with_tables = tables.entries.chunk_by(|one, next| one.file == next.file);
+            self.all.migrations -=
+                with_tables.filter(|entries| entries.iter().any(Entry::counts)).count();
+            for entry in tables.entries {
+                let (relative, place) = paths.get(&entry.file).cloned().unwrap_or_default();
+                self.add_entry(Entry { place, ..entry }, &relative);
+            }
+            self.all.alters.append(&mut tables.alters);
+        }
+        // Beside other tables, what we wrote is their copy.
+        let has_others = self.all.entries.iter().any(Entry::counts);
+        for (file, relative, tables) in std::mem::take(&mut self.generated) {
+            match has_others {
+                true => self.all.notes.push(skipped(file, "schemagen generated it")),
+                false => self.add(&file, &relative, tables),
+            }
+        }
+        alter_across_files(&mut self.all);
+        self.all
+    }
+}
+
+fn skipped(what: String, why: &str) -> Loss {
+    Loss::new(LossKind::Skipped, crate::Path::ROOT, what, why)
+}
+
 /// A schema in a language that is not read is named as such.
-fn skipped(file: &str, entry: Option<Entry>) -> Loss {
+fn described(file: String, entry: Option<Entry>) -> String {
     let error = entry.and_then(|entry| entry.schema.err());
-    let what = match error.filter(|error| error.remedy() == Some(&Remedy::Translate)) {
+    match error.filter(|error| error.remedy() == Some(&Remedy::Translate)) {
         Some(error) => format!("{file} ({})", error.message()),
-        None => file.to_owned(),
-    };
-    Loss::new(LossKind::Skipped, crate::Path::ROOT, what, "no schema to read")
+        None => file,
+    }
 }
 
 /// A name that says which file the table is in, where its own does not tell it from others.

@@ -3,7 +3,7 @@
 #[cfg(feature = "files")]
 mod gather;
 #[cfg(feature = "files")]
-mod migrations;
+pub(crate) mod migrations;
 mod pick;
 
 use std::collections::HashMap;
@@ -24,9 +24,15 @@ pub struct Tables {
     pub is_searched: bool,
     /// How many files only change the tables of others.
     pub migrations: usize,
+    /// Whether we wrote its file.
+    #[cfg_attr(not(feature = "files"), allow(dead_code, reason = "only a folder asks"))]
+    pub(crate) is_generated: bool,
+    /// The statements of a file that is one step of several, which are yet to be run.
+    #[cfg(feature = "files")]
+    pub(crate) step: Option<crate::grammar::sql::Script<'static>>,
     /// The statements that change tables of other files.
     #[cfg(feature = "text")]
-    pub(crate) alterations: Vec<crate::grammar::sql::Alteration>,
+    pub(crate) alters: Vec<crate::grammar::sql::Alter>,
 }
 
 /// One table of a source.
@@ -47,6 +53,8 @@ pub struct Entry {
     pub also_holds: Option<&'static str>,
     /// Where its file is, unless that is a stream.
     pub place: Option<PathBuf>,
+    /// Whether its script drops it in the end, or makes it again with unknown columns.
+    pub is_dropped: bool,
     pub(crate) naming: Naming,
 }
 
@@ -78,6 +86,7 @@ impl Entry {
             is_alone: false,
             also_holds: None,
             place: None,
+            is_dropped: false,
             naming,
         }
     }
@@ -106,6 +115,11 @@ impl Entry {
     /// Whether its source names it as a table.
     pub(crate) fn has_own_name(&self) -> bool {
         self.naming == Naming::Table
+    }
+
+    /// Whether it is called after a variable, which may move to another module.
+    pub(crate) fn is_variable(&self) -> bool {
+        self.naming == Naming::Variable && !self.name.last().starts_with(['$', '{'])
     }
 
     /// A name that has the whole path of its file in it.
@@ -204,11 +218,14 @@ impl Tables {
         Ok(schema)
     }
 
-    /// Marks the entries that are alone, once all of one file are there.
-    pub(crate) fn finish_file(&mut self) {
-        let tables = self.entries.iter().filter(|entry| entry.counts()).count();
+    /// Marks the entries that are alone in their files.
+    pub(crate) fn mark_alone(&mut self) {
+        let mut counts = HashMap::<String, usize>::new();
+        for entry in self.entries.iter().filter(|entry| entry.counts()) {
+            *counts.entry(entry.file.clone()).or_default() += 1;
+        }
         for entry in &mut self.entries {
-            entry.is_alone = tables == 1 && entry.counts();
+            entry.is_alone = entry.counts() && counts[&entry.file] == 1;
         }
     }
 }

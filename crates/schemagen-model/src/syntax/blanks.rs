@@ -48,11 +48,14 @@ pub(super) fn past_blanks<'t>(mut text: &'t str, dialect: Dialect, tags: &mut Ta
     }
 }
 
-/// Spark's comments nest, and those of Hive and BigQuery do not. So an inner `/*` counts only if
-/// the next mark after the comment closes it.
+/// Spark's comments nest, and those of Hive and BigQuery do not. So an inner `/*` counts only if it
+/// is no part of a glob, and the next mark after the comment closes it.
 fn past_comment(text: &str) -> Option<&str> {
     let (comment, mut rest) = text.split_once("*/")?;
-    for _inner in comment.matches("/*") {
+    let stands_apart = |(at, _): &(usize, &str)| {
+        comment[..*at].ends_with(|c: char| c.is_whitespace() || c == ',') || *at == 0
+    };
+    for _inner in comment.match_indices("/*").filter(stands_apart) {
         let until_next = rest.split_once("/*").map_or(rest, |(before, _)| before);
         let Some(end) = until_next.find("*/") else { break };
         rest = &rest[end + 2..];

@@ -7,7 +7,7 @@ use schemagen_core::text::counted;
 use super::package::PackageFolder;
 use super::plan::Task;
 use super::{Counts, Delivery, Destination, Job, Outcome};
-use crate::{Error, Format, Loss, Result, Schema};
+use crate::{Error, Format, Loss, LossKind, Path, Result, Schema};
 
 impl Job {
     /// `errors` are those of the tables that could not be read.
@@ -16,7 +16,7 @@ impl Job {
         format: Format,
         tables: Vec<(Task, Schema)>,
         mut errors: Vec<Error>,
-        notes: Vec<Loss>,
+        mut notes: Vec<Loss>,
         mut counts: Option<Counts>,
     ) -> Result<Outcome> {
         let folder = self.output.as_deref().filter(|_| self.package);
@@ -67,6 +67,15 @@ impl Job {
             let written = Destination::write_all(results)?;
             if let Some(package) = &package {
                 package.remove(&obsolete)?;
+                let note = |file: &PathBuf| {
+                    Loss::new(
+                        LossKind::Skipped,
+                        Path::ROOT,
+                        format!("{} is removed", file.display()),
+                        "no input has its table",
+                    )
+                };
+                notes.extend(obsolete.iter().map(note));
             }
             if let Some(counts) = &mut counts {
                 (counts.written, counts.removed) = (written, obsolete.len());

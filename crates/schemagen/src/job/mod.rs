@@ -18,7 +18,9 @@ use schemagen_core::sources::{Listing, Selection};
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
+use crate::{
+    Adjustments, Diff, Engine, Error, ErrorKind, Format, Merge, Result, Tables, WriteOptions,
+};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
 /// which of their files and tables are meant.
@@ -61,7 +63,8 @@ impl Job {
         };
         let is_many =
             table.is_none() && (has_several || tables.is_searched || tables.entries.len() > 1);
-        let counts = is_many.then(|| Counts::new(&tables, files + listing.skipped_count()));
+        let counts = (is_many || self.package)
+            .then(|| Counts::new(&tables, files + listing.skipped_count()));
 
         let tasks = plan::for_each_table(&tables, is_many, self, format)?;
         let outputs = || tasks.iter().filter_map(|task| task.destination.path());
@@ -151,6 +154,12 @@ impl Job {
             (None, None) => default,
         };
         format.check_writable()?;
+        if self.package && !format.is_source_code() {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                format!("--package is for source code, and {format} is none"),
+            ));
+        }
         Ok(format)
     }
 

@@ -47,26 +47,41 @@ impl PackageFolder<'_> {
         Ok(products)
     }
 
-    /// An error for each product that would replace a file which is not generated.
+    /// An error for each product that would replace a file which is not generated, or that would
+    /// have the same module name as one.
     pub fn refusals(&self, products: &[Product]) -> Vec<Error> {
-        let refusal = |product: &Product| {
-            let place = self.place_of(&product.destination);
-            match OutputFolder(self.folder).start_of(place) {
-                Ok(Some(start)) if !is_generated(&start) => {
-                    let error = Error::new(
-                        ErrorKind::Usage,
-                        "schemagen did not generate this file, and so does not overwrite it",
-                    );
-                    Some(
-                        error
-                            .with_hint("move it, or name another folder with -o")
-                            .in_file(self.folder.join(place).display()),
-                    )
+        let index = self.format.folder_index();
+        let mut refusals = Vec::new();
+        for place in products.iter().map(|product| self.place_of(&product.destination)) {
+            let twin = index.and_then(|index| match place.parent() {
+                Some(folder) if place.ends_with(index) => {
+                    folder.file_name().map(|_| folder.with_added_extension(self.format.extension()))
                 }
-                outcome => outcome.err(),
+                _ => Some(place.with_extension("").join(index)),
+            });
+            refusals.extend(self.refusal(place, "and so does not overwrite it"));
+            refusals.extend(twin.and_then(|twin| {
+                self.refusal(&twin, &format!("and it has the module name of {}", place.display()))
+            }));
+        }
+        refusals
+    }
+
+    fn refusal(&self, place: &Path, consequence: &str) -> Option<Error> {
+        match OutputFolder(self.folder).start_of(place) {
+            Ok(Some(start)) if !is_generated(&start) => {
+                let error = Error::new(
+                    ErrorKind::Usage,
+                    format!("schemagen did not generate this file, {consequence}"),
+                );
+                Some(
+                    error
+                        .with_hint("move it, or name another folder with -o")
+                        .in_file(self.folder.join(place).display()),
+                )
             }
-        };
-        products.iter().filter_map(refusal).collect()
+            outcome => outcome.err(),
+        }
     }
 
     /// The package's own files that are none of the products, by their places in it.

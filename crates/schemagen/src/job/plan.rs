@@ -99,9 +99,6 @@ pub(super) fn for_each_table(
             return Err(tables.too_many(", or name a folder for all with -o"));
         }
     };
-    if job.package {
-        format.stem_in_package("")?;
-    }
     let spell = |stem: &str| {
         format
             .stem_in_package(stem)

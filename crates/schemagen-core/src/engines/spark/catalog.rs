@@ -3,7 +3,7 @@
 //! Delta and Iceberg take keys, and Iceberg partitions by time. Spark's own catalog refuses both,
 //! so for a table of plain files they are carried in its properties.
 
-use crate::grammar::sql::carried;
+use crate::grammar::sql::{ESCAPED_VARIABLE, carried};
 use crate::schema::listed;
 use crate::syntax::Dialect;
 use crate::{
@@ -149,7 +149,7 @@ impl CatalogTable {
             let what =
                 format!("{what}{} is kept in a table property", crate::text::shortened(&value, 80));
             self.losses.push(Loss::new(LossKind::Carried, Path::ROOT, what, why));
-            self.table.add_option(OptionForm::Property, key, value);
+            self.table.add_option(OptionForm::Property, key, value.replace("${", ESCAPED_VARIABLE));
         }
     }
 }

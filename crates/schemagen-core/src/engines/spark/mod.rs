@@ -25,8 +25,9 @@ use super::{
     Alteration, DataFile, Effect, EngineRules, FileVerdict, Fitted, GivenPath, Layout, Misfit,
     Obstacle, Partition, Problem, Reading,
 };
+use crate::syntax::Dialect;
 use crate::values::Literal;
-use crate::{DataType, Oddity, OptionForm, Schema};
+use crate::{DataType, Oddity, OptionForm, Schema, Table};
 
 /// The metadata keys that Spark has its own use for.
 pub(crate) const COMMENT: &str = "comment";
@@ -161,6 +162,20 @@ impl EngineRules for Spark {
         layout::needs(layout, reading)
     }
 
+    fn reads_by_position(&self, table: &Table) -> bool {
+        let clause = |name| table.option(OptionForm::Clause, name).map(str::to_ascii_lowercase);
+        match (clause("USING").or(clause("STORED AS")).as_deref(), clause("ROW FORMAT")) {
+            (_, Some(row_format)) => {
+                row_format.starts_with("delimited")
+                    || row_format.contains("csv")
+                    || row_format.contains("lazysimple")
+            }
+            (format, None) => {
+                matches!(format, Some("csv" | "textfile" | "sequencefile" | "rcfile"))
+            }
+        }
+    }
+
     fn moves_partitions_last(&self) -> bool {
         true
     }
@@ -176,7 +191,10 @@ impl EngineRules for Spark {
             }
             Alteration::Partitioning => Some("the old files are in other folders"),
             Alteration::Option(option)
-                if option.form == OptionForm::Clause && OF_FILES.contains(&&*option.name) =>
+                if option.form == OptionForm::Clause && OF_FILES.contains(&&*option.name)
+                    || option.form == OptionForm::Option
+                        && option.dialect == Dialect::Spark
+                        && option.name != "compression" =>
             {
                 Some("the old files may not be found or read")
             }

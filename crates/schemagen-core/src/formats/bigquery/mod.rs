@@ -51,6 +51,15 @@ fn sniff_json(root: &Value) -> Claim {
     // To look for a slip is slow, and it is rare in all of the first few.
     let has_type = fields.iter().filter_map(type_of).any(BigQueryType::opens)
         || fields.iter().take(2).filter_map(type_of).any(BigQueryType::is_near_a_name);
+    // A field whose `type` is misspelt still has its value.
+    let is_type = |value: &Value| {
+        value.as_str().and_then(BigQueryType::find).is_some_and(|found| *value == found.name)
+    };
+    let has_type =
+        has_type
+            || fields.iter().take(2).filter_map(Value::as_object).any(|node| {
+                node.contains_key("name") && node.len() < 5 && node.values().any(is_type)
+            });
     let has_mode = |node: &Value| member(node, "mode").and(member(node, "name")).is_some();
     // These keys are Spark's and Arrow's.
     let is_others = |node: &Value| node.get("nullable").is_some() && !has_mode(node);

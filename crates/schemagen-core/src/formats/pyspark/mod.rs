@@ -16,7 +16,11 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     reader: Some(Reader::Text { sniff, read }),
     writer: Some(Writer {
         file_stem: write::module_name,
-        package: Some(Packager { stem: package::module_name, write: package::write }),
+        package: Some(Packager {
+            stem: package::module_name,
+            folder_index: Some(package::INDEX),
+            write: package::write,
+        }),
         ..Writer::new(&["py"], Render::Text(write::write))
     }),
 };

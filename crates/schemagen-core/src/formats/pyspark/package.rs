@@ -10,6 +10,8 @@ use crate::formats::registry::{Member, Package, folders_of};
 use crate::grammar::source_code::render;
 use crate::text::natural_order;
 
+pub(super) const INDEX: &str = "__init__.py";
+
 #[derive(Template)]
 #[template(path = "init.py.txt")]
 struct Init {
@@ -36,7 +38,7 @@ pub(super) fn write(members: &[Member]) -> Result<Package> {
         if folder == Path::new("") {
             init.tables = members.iter().map(index_entry).collect();
         }
-        shared.push((folder.join("__init__.py"), render(&init)?));
+        shared.push((folder.join(INDEX), render(&init)?));
     }
     let modules = members.iter().map(|member| write::write(member.schema, &member.options));
     Ok(Package { modules: modules.collect(), shared })

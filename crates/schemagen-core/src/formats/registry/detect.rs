@@ -21,7 +21,7 @@ impl Tables {
         #[cfg_attr(not(feature = "text"), allow(unused_mut, reason = "only SQL alters tables"))]
         let (mut tables, _) = read_text(&SchemaText::new(text, format.is_some()), format)?;
         #[cfg(feature = "text")]
-        tables.notes.extend(tables.alterations.drain(..).map(|alteration| alteration.note("")));
+        tables.notes.extend(tables.alters.drain(..).map(|alter| alter.note()));
         Ok(tables)
     }
 }
@@ -34,7 +34,7 @@ pub(super) fn read_text(text: &SchemaText, named: Option<Format>) -> Result<(Tab
         return Err(Error::no_schema("the input is empty"));
     }
     foreign::refuse_schema(text, named.is_some())?;
-    let claimants = claimants(text, named)?;
+    let (claimants, is_sure) = claimants(text, named)?;
     if let Some(named) = named.filter(|_| claimants.is_empty()) {
         // Its reader may still take the text, or say best what is wrong with it.
         let outcome = read_as(named, text).map_err(|error| explain(text, error));
@@ -60,6 +60,7 @@ pub(super) fn read_text(text: &SchemaText, named: Option<Format>) -> Result<(Tab
         }
     }
     match failure {
+        Some(error) if is_sure => Err(error),
         Some(error) => Err(foreign::csv(text.text).unwrap_or(error)),
         None => Err(explain(text, unclaimed(text))),
     }
@@ -78,8 +79,8 @@ fn claimants_of_any(text: &SchemaText) -> Vec<(Claim, Format)> {
     claims
 }
 
-/// The formats to try, in order.
-fn claimants(text: &SchemaText, named: Option<Format>) -> Result<Vec<Format>> {
+/// The formats to try, in order, and whether they are sure of the text.
+fn claimants(text: &SchemaText, named: Option<Format>) -> Result<(Vec<Format>, bool)> {
     let mut claims = claimants_of_any(text);
     let is_sure = claims.first().is_some_and(|(claim, _)| *claim == Claim::Sure);
     if is_sure {
@@ -92,7 +93,7 @@ fn claimants(text: &SchemaText, named: Option<Format>) -> Result<Vec<Format>> {
         (Some(named), Some(found)) if is_sure && claims.is_empty() => {
             Err(other_format(found, named))
         }
-        _ => Ok(claims.into_iter().map(|(_, format)| format).collect()),
+        _ => Ok((claims.into_iter().map(|(_, format)| format).collect(), is_sure)),
     }
 }
 
@@ -122,7 +123,7 @@ fn read_as(format: Format, text: &SchemaText) -> Result<Tables> {
             entry.schema = Err(error);
         }
     }
-    tables.finish_file();
+    tables.mark_alone();
     Ok(tables)
 }
 
@@ -137,7 +138,13 @@ fn unclaimed(text: &SchemaText) -> Error {
     }
     if !text.opens_like_json() {
         let start = shortened(text.text.trim_start().lines().next().unwrap_or_default(), 20);
-        return not_a_schema(&format!("starts with `{start}`"));
+        let error = not_a_schema(&format!("starts with `{start}`"));
+        // Such as a schema with a comment before it, or with the marks of a merge in it.
+        return if text.extension == "json" && text.looks_like_fields() {
+            error.finding_fault()
+        } else {
+            error
+        };
     }
     match text.json() {
         Ok(_) => not_a_schema("has JSON like this"),

@@ -4,23 +4,40 @@ use std::path::{Path, PathBuf};
 
 use super::detect::{other_format, read_text, stands_for};
 use super::{Reader, SchemaText, foreign};
+use crate::grammar::sql::Script;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
 use crate::sources::{Opened, Selection, Source, is_named_compressed, without_compression};
+use crate::tables::migrations::is_step;
 use crate::text::line_and_column;
 use crate::{Error, ErrorKind, Format, Remedy, Result, Tables};
 
 impl Source<'_> {
-    /// Whether this holds JSON that is no schema.
-    pub(crate) fn holds_json_data(self) -> bool {
-        self.read_tables(None).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
+    /// Whether this holds JSON that is no schema, or source code that we did not write.
+    pub(crate) fn holds_users_work(self) -> bool {
+        let extension = extension_of(self.relative()).unwrap_or_default();
+        if Format::ALL
+            .iter()
+            .any(|format| format.is_source_code() && format.extension() == extension)
+        {
+            return self
+                .open()
+                .is_ok_and(|opened| !super::is_generated(&String::from_utf8_lossy(&opened.start)));
+        }
+        self.read_tables(None, false).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
     }
 
     /// Reads the tables in this source.
-    pub(crate) fn read_tables(self, format: Option<Format>) -> Result<Tables> {
+    pub(crate) fn read_tables(
+        self,
+        format: Option<Format>,
+        is_among_others: bool,
+    ) -> Result<Tables> {
         let (file, is_found) = (self.name().to_owned(), self.is_found());
         let place = self.place().map(Path::to_owned);
         let extension = extension_of(self.relative()).unwrap_or_default();
-        let outcome = self.open().and_then(|opened| read(opened, format, &extension, is_found));
+        let step = (is_among_others && is_step(self.relative())).then_some(file.as_str());
+        let outcome =
+            self.open().and_then(|opened| read(opened, format, &extension, is_found, step));
         let (mut tables, also_holds) = outcome.map_err(|error| error.in_file(&file))?;
         for entry in &mut tables.entries {
             (entry.file, entry.place, entry.also_holds) = (file.clone(), place.clone(), also_holds);
@@ -28,6 +45,7 @@ impl Source<'_> {
                 *error = error.clone().in_file(&file);
             }
         }
+        tables.alters = tables.alters.into_iter().map(|alter| alter.in_file(&file)).collect();
         Ok(tables)
     }
 }
@@ -77,12 +95,13 @@ fn marked_format(start: &[u8]) -> Option<Format> {
     })
 }
 
-/// The tables, and what else the file may hold.
+/// The tables, and what else the file may hold. `step` is its name, if it is to run with others.
 fn read(
     opened: Opened,
     named: Option<Format>,
     extension: &str,
     is_found: bool,
+    step: Option<&str>,
 ) -> Result<(Tables, Option<&'static str>)> {
     let format = match (marked_format(&opened.start), named) {
         (Some(found), Some(named)) if found != named => return Err(other_format(found, named)),
@@ -108,6 +127,12 @@ fn read(
     };
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     let not_text = first_that_is_not_text(&text, is_damaged).map(|at| line_and_column(&text, at).0);
+    if let Some(file) = step.filter(|_| not_text.is_none())
+        && let script = Script::of(text.trim_start_matches('\u{feff}'), extension == "hql")
+        && !script.is_empty()
+    {
+        return Ok((Tables { step: Some(script.in_file(file)), ..Tables::default() }, None));
+    }
     let text = SchemaText::new(&text, named.is_some()).in_file(extension, is_found);
     let outcome = read_text(&text, named);
     if let Some(line) = not_text {

@@ -40,6 +40,8 @@ pub struct Package {
 pub(crate) struct Packager {
     /// What to call a module or a folder. It differs from the name of any shared file.
     pub stem: fn(&str) -> String,
+    /// The file that makes a folder a module, if the language has one.
+    pub folder_index: Option<&'static str>,
     pub write: fn(&[Member]) -> Result<Package>,
 }
 
@@ -52,6 +54,11 @@ impl Format {
     /// Like [`file_stem`](Self::file_stem), in a package.
     pub fn stem_in_package(self, stem: &str) -> Result<String> {
         Ok((self.packager()?.stem)(stem))
+    }
+
+    /// The file that makes a folder a module, if the language has one.
+    pub fn folder_index(self) -> Option<&'static str> {
+        self.packager().ok()?.folder_index
     }
 
     /// Writes the tables as one package. The options of the first are those of the index.

@@ -101,7 +101,9 @@ impl<'a> SchemaText<'a> {
     pub fn opens_like_yaml(&self) -> bool {
         let says_nothing = |line: &&str| {
             line.is_empty()
-                || ["#", "---", "%", "{%", "{#"].iter().any(|mark| line.starts_with(mark))
+                || ["#", "---", "%", "{%", "{#", "<<<<<<<"]
+                    .iter()
+                    .any(|mark| line.starts_with(mark))
         };
         let first =
             self.text.lines().map(str::trim).find(|line| !says_nothing(line)).unwrap_or_default();
@@ -122,7 +124,7 @@ impl<'a> SchemaText<'a> {
     pub(super) fn is_broken_json(&self) -> bool {
         let is_unknown = self.extension == "json"
             && self.text.matches("\":").nth(2).is_none()
-            && !self.text.contains("{{");
+            && !["{{", "//", "/*"].iter().any(|mark| self.text.contains(mark));
         self.opens_like_json()
             && self.json_root().is_none()
             && (self.looks_like_fields() || is_unknown)
@@ -137,6 +139,7 @@ impl<'a> SchemaText<'a> {
         };
         let is_type = |value: &str| BigQueryType::opens(value.trim_start_matches(['"', '\'', ' ']));
         let has_list = self.opens_like_json()
+            || self.extension == "json"
             || self.text.lines().any(|line| {
                 ["- ", "fields:", "schema:"].iter().any(|start| line.starts_with(start))
             });

@@ -28,7 +28,11 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     reader: None,
     writer: Some(Writer {
         file_stem: module_name,
-        package: Some(Packager { stem: package::module_name, write: package::write }),
+        package: Some(Packager {
+            stem: package::module_name,
+            folder_index: Some(package::INDEX),
+            write: package::write,
+        }),
         ..Writer::new(&["rs"], Render::Text(write))
     }),
 };

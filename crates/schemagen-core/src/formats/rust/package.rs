@@ -12,6 +12,8 @@ use crate::grammar::source_code::naming::snake_case;
 use crate::grammar::source_code::render;
 use crate::{Result, Rows, Written};
 
+pub(super) const INDEX: &str = "mod.rs";
+
 #[derive(Template)]
 #[template(path = "mod.rs.txt")]
 struct Folder {
@@ -63,7 +65,7 @@ pub(super) fn write(members: &[Member]) -> Result<Package> {
             tables: members.iter().map(index_entry).collect(),
         });
         shared.push((
-            folder.join("mod.rs"),
+            folder.join(INDEX),
             render(&Folder { modules: names.into_iter().collect(), index })?,
         ));
     }

@@ -22,8 +22,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
 fn sniff(text: &SchemaText) -> Claim {
     let fields = text.json_fields();
     let any_has = |key| fields.iter().any(|field| field.get(key).is_some());
-    let is_struct =
-        text.json_root().is_some_and(|root| root["type"] == "struct" && root["fields"].is_array());
+    let is_struct = text.json_root().is_some_and(|root| root["type"] == "struct");
     // Spark's names for types are in small letters, and its nested types are objects.
     let has_its_type = |field: &Value| match &field["type"] {
         Value::String(name) => name.starts_with(char::is_lowercase),

@@ -39,11 +39,10 @@ pub(super) fn is_aligned(text: &str) -> bool {
 
 /// The lines of a shell that are no part of the result.
 fn is_chatter(line: &str) -> bool {
-    let first_word = line.split_whitespace().next().unwrap_or_default();
-    matches!(line.trim(), "" | "OK")
-        || line.starts_with("Time taken")
-        || first_word.ends_with('>')
-        || line.contains(")> ")
+    let is_prompt = ["hive>", "hive (", "spark-sql>", "spark-sql ("]
+        .iter()
+        .any(|prompt| line.starts_with(prompt));
+    matches!(line.trim(), "" | "OK") || line.starts_with("Time taken") || is_prompt
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -41,11 +41,22 @@ pub(super) fn rows(text: &str, heading: Option<usize>) -> Vec<Row> {
     let is_row = |line: &str| {
         !is_border(line) && (style != Style::Bars || line.trim_start().starts_with('|'))
     };
-    let row = |(line, text): (u64, &str)| Row {
+    let mut whole = Vec::<(u64, String)>::new();
+    // A cell in quotes may take several lines.
+    let mut is_in_cell = false;
+    for (number, line) in lines {
+        match whole.last_mut() {
+            Some((_, text)) if is_in_cell => *text += &format!("\n{line}"),
+            _ if is_row(line) => whole.push((number, line.to_owned())),
+            _ => continue,
+        }
+        is_in_cell ^= style == Style::Commas && line.matches('"').count() % 2 == 1;
+    }
+    let row = |(line, text): (u64, String)| Row {
         line,
-        cells: cells(text, style).map(|cell| cell.trim().to_owned()),
+        cells: cells(&text, style).map(|cell| cell.trim().to_owned()),
     };
-    lines.filter(|(_, line)| is_row(line)).map(row).collect()
+    whole.into_iter().map(row).collect()
 }
 
 /// The text of a result of one column, with each line where it was.

@@ -8,7 +8,7 @@ use crate::formats::registry::SchemaText;
 use crate::grammar::struct_type::name_of_class;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::syntax::{Dialect, parse_type};
-use crate::{DataType, Engine, Error, Field, Result, Schema, Step, Trail};
+use crate::{DataType, Engine, Error, Field, Loss, LossKind, Result, Schema, Step, Trail};
 
 /// How Spark ML stores a vector, whose members the tree leaves out.
 const VECTOR: &str = "struct<type: byte not null, size: int, indices: array<int not null>, values: array<double not null>>";
@@ -17,7 +17,20 @@ type Branches<'a> = Peekable<std::vec::IntoIter<Branch<'a>>>;
 
 pub(super) fn read(text: &SchemaText) -> Result<Schema> {
     let mut branches = branches(text.text)?.into_iter().peekable();
-    Ok(Schema::new(read_fields(&mut branches, None, &Trail::ROOT)?).with_engine(Engine::Spark))
+    let (schema, mut notes) =
+        (Schema::new(read_fields(&mut branches, None, &Trail::ROOT)?), Vec::new());
+    schema.visit(|trail, data_type, _| {
+        if matches!(data_type, DataType::Struct(fields) if fields.is_empty()) {
+            let why = "printSchema(level) leaves out what is deeper";
+            notes.push(Loss::new(
+                LossKind::Skipped,
+                trail,
+                "is read as a struct with no fields",
+                why,
+            ));
+        }
+    });
+    Ok(schema.with_engine(Engine::Spark).with_losses(notes))
 }
 
 fn read_fields(

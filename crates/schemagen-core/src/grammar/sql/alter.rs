@@ -2,16 +2,17 @@
 
 use super::ROOT;
 use super::alter_column::Columns;
-use super::clauses::Clauses;
+use super::clauses::{Clauses, set_clause};
 use super::columns::{judge_tags, passed_template, require_keys};
 use super::constraints::{sees_table_constraint, table_constraint};
 use super::names::{path_of, table_name};
+use super::partitions::spark_level;
 use super::statements::{Kind, Statement};
 use crate::syntax::{Dialect, Parser};
 use crate::{Error, Loss, LossKind, OptionForm, Result, Rule, Schema, Table, TableName};
 
 /// These change the data, the rights or the upkeep of a table, and not its definition.
-const NOT_OF_DEFINITION: [&str; 29] = [
+const NOT_OF_DEFINITION: [&str; 34] = [
     "ADD PARTITION",
     "ADD IF NOT EXISTS PARTITION",
     "DROP PARTITION",
@@ -33,8 +34,13 @@ const NOT_OF_DEFINITION: [&str; 29] = [
     "DISABLE",
     "INHERIT PREDICTIVE",
     "DROP FEATURE",
-    "SET SERDE",
-    "SET SERDEPROPERTIES",
+    "UNSET SERDEPROPERTIES",
+    "SET IDENTIFIER FIELDS",
+    "DROP IDENTIFIER FIELDS",
+    "SKEWED BY",
+    "NOT SKEWED",
+    "SET SKEWED",
+    "NOT SORTED",
     "WRITE",
     "EXECUTE",
     "CREATE BRANCH",
@@ -45,7 +51,7 @@ const NOT_OF_DEFINITION: [&str; 29] = [
 
 /// A statement that changes a table.
 #[derive(Debug, Clone)]
-pub struct Alteration {
+pub struct Alter {
     /// The table, as the statement calls it.
     pub table: TableName,
     statement: Statement<'static>,
@@ -55,7 +61,7 @@ pub struct Alteration {
     commented: Option<String>,
 }
 
-impl Alteration {
+impl Alter {
     /// `None` if the statement leaves the table's definition as it is.
     pub(super) fn of(statement: Statement) -> Result<Option<Self>> {
         let mut parser = Parser::new(&statement.text, Dialect::BigQuery);
@@ -70,12 +76,22 @@ impl Alteration {
         Ok(Some(Self { table, statement: statement.into_owned(), actions_at, commented }))
     }
 
-    /// The note for one whose table is not defined. `file` may be empty.
-    pub fn note(&self, file: &str) -> Loss {
-        let (table, line) = (&self.table, self.statement.line);
-        let place =
-            if file.is_empty() { format!("on line {line}") } else { format!("at {file}:{line}") };
-        let what = format!("the change to {table} {place} is passed over");
+    /// Its file, which is empty for a text.
+    #[cfg(feature = "files")]
+    pub fn file(&self) -> &str {
+        &self.statement.file
+    }
+
+    #[cfg(feature = "files")]
+    pub fn in_file(mut self, file: &str) -> Self {
+        self.statement.file = file.into();
+        self
+    }
+
+    /// The note for one whose table is not known.
+    pub fn note(&self) -> Loss {
+        let what =
+            format!("the change to {} {} is passed over", self.table, self.statement.location());
         Loss::new(LossKind::Skipped, ROOT, what, "no one table of the inputs has that name")
     }
 
@@ -86,6 +102,7 @@ impl Alteration {
     }
 
     /// Whether it is about the columns, and not about keys or settings.
+    #[cfg(feature = "files")]
     pub fn changes_columns(&self) -> bool {
         let mut parser = self.actions(Dialect::BigQuery);
         if parser.eat("ADD") {
@@ -113,13 +130,13 @@ impl Alteration {
         parser
     }
 
-    /// Changes the columns and the clauses. After an error, the schema is of no use.
+    /// Changes the columns and the clauses. The table is then to be normalized. After an error,
+    /// the schema is of no use.
     pub fn apply(&self, schema: &mut Schema) -> Result<()> {
         let mut table = schema.table.take().unwrap_or_else(|| Table::new(Dialect::Spark));
         let mut parser = self.actions(table.dialect);
         let outcome = self.apply_actions(&mut parser, schema, &mut table);
         schema.losses.extend(judge_tags(&parser).map_err(|error| self.statement.place(error))?);
-        table.normalize(&schema.fields);
         schema.table = Some(table);
         outcome.map_err(|error| self.statement.place(error))
     }
@@ -175,10 +192,25 @@ fn table_action(parser: &mut Parser, schema: &mut Schema, table: &mut Table) -> 
         table.constraints.push(constraint);
         require_keys(&mut schema.fields, table);
     } else if parser.eat("ADD PARTITION FIELD") {
-        table.partitioning.push(super::partitions::spark_level(parser)?);
-    } else if parser.eat("DROP PARTITION FIELD") {
-        let level = super::partitions::spark_level(parser)?;
-        table.partitioning.retain(|old| *old != level);
+        table.partitioning.push(spark_level(parser)?);
+    } else if parser.eat("DROP PARTITION FIELD") || parser.eat("REPLACE PARTITION FIELD") {
+        let (start, level) = (parser.clone(), spark_level(parser)?);
+        let at = table.partitioning.iter().position(|old| *old == level);
+        let at = at.ok_or_else(|| {
+            start.expected("one of the table's partitions, as it was defined", ROOT)
+        })?;
+        let new = parser.eat("WITH").then(|| spark_level(parser)).transpose()?;
+        table.partitioning.splice(at..=at, new);
+    } else if parser.eat("NOT CLUSTERED") {
+        table.remove_option(OptionForm::Clause, "CLUSTERED BY");
+    } else if parser.sees("SET SERDEPROPERTIES") {
+        schema
+            .losses
+            .push(Loss::of_clause("SET SERDEPROPERTIES", "it is not merged with the row format"));
+        parser.advance(parser.rest().len());
+    } else if parser.eat("SET SERDE") {
+        table.add_option(OptionForm::Clause, "ROW FORMAT", format!("SERDE {}", parser.rest()));
+        parser.advance(parser.rest().len());
     } else if parser.sees_any(&["DROP CONSTRAINT", "DROP PRIMARY KEY", "DROP FOREIGN KEY"]) {
         drop_constraint(parser, table)?;
     } else if parser.eat("UNSET TBLPROPERTIES") {
@@ -187,7 +219,7 @@ fn table_action(parser: &mut Parser, schema: &mut Schema, table: &mut Table) -> 
         table.remove_option(OptionForm::Clause, "WITH ROW FILTER");
     } else if let Some(action) = parser.eat_any(&["SET ROW FILTER", "SET FILEFORMAT"]) {
         let clause = if action == "SET FILEFORMAT" { "STORED AS" } else { "WITH ROW FILTER" };
-        table.add_option(OptionForm::Clause, clause, parser.rest());
+        set_clause(table, clause, parser.rest());
         parser.advance(parser.rest().len());
     } else if parser.sees_any(&["CLUSTER BY", "CLUSTERED BY", "DEFAULT COLLATION"])
         || parser.eat("SET")

@@ -6,15 +6,17 @@ use super::column_paths::{find, own_name, part_of_collection, position, renamed,
 use super::columns::{apply_table_rules, column_named};
 use super::constraints::generation_or_mask;
 use super::names::column_path;
+use super::renaming::rename_in_clauses;
 use crate::engines::bigquery::DEFAULT;
 use crate::grammar::marker::SQL_TYPE;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::syntax::{Dialect, Parser, SPARK_DEFAULT};
-use crate::text::fold_case;
-use crate::{Constraint, Error, Field, Path, Result, Rule, Schema, Table};
+use crate::{Constraint, Error, Field, OptionForm, Path, Result, Rule, Schema, Table};
 
 /// After a comma, these start another action, and not another column of the same one.
-const ACTIONS: [&str; 8] = [
+const ACTIONS: [&str; 10] = [
+    "SET OPTIONS",
+    "SET DEFAULT COLLATE",
     "ADD COLUMN",
     "ADD CONSTRAINT",
     "ADD PRIMARY KEY",
@@ -46,12 +48,12 @@ impl Columns<'_, '_> {
         } else if self.parser.eat_any(&["DROP COLUMNS", "DROP COLUMN"]).is_some() {
             self.parser.eat("IF EXISTS");
             self.for_each(Self::drop)?;
-        } else if self
-            .parser
-            .eat_any(&["ALTER COLUMN", "CHANGE COLUMN", "ALTER", "CHANGE"])
-            .is_some()
-        {
-            self.for_each(Self::change)?;
+        } else if self.parser.eat("ALTER COLUMN") || self.parser.eat("ALTER") {
+            self.for_each(|columns| columns.change(None))?;
+        } else if self.parser.sees("CHANGE") {
+            let verb = self.parser.word();
+            self.parser.eat("COLUMN");
+            self.for_each(|columns| columns.change(Some(verb)))?;
         } else {
             return Ok(false);
         }
@@ -89,16 +91,9 @@ impl Columns<'_, '_> {
             Some(_) => return Err(Error::schema("it is there already, with another type").at(path)),
             None => {}
         }
-        // Hive keeps the columns that its folders fill after all others.
-        let is_hive = self
-            .table
-            .option(crate::OptionForm::Clause, "USING")
-            .is_none_or(|format| format == "hive")
-            && self
-                .table
-                .options
-                .iter()
-                .any(|option| matches!(&*option.name, "STORED AS" | "ROW FORMAT" | "EXTERNAL"));
+        // Only Delta and Iceberg put a new column after those that the folders fill.
+        let is_hive = self.table.dialect == Dialect::Spark
+            && !matches!(self.table.option(OptionForm::Clause, "USING"), Some("delta" | "iceberg"));
         let partitions: Vec<_> = self
             .table
             .partitioning
@@ -148,9 +143,7 @@ impl Columns<'_, '_> {
             return Err(Error::schema("another column has this name already").at(new_path));
         }
         self.field(path)?.name = name;
-        for column in self.table.columns_mut().filter(|column| column.folded() == path.folded()) {
-            column.clone_from(&new_path);
-        }
+        rename_in_clauses(self.table, path, &new_path);
         Ok(new_path)
     }
 
@@ -177,7 +170,8 @@ impl Columns<'_, '_> {
         Ok(())
     }
 
-    fn change(&mut self) -> Result<()> {
+    /// `change` is that word as it is written, which Hive and Spark each give a meaning.
+    fn change(&mut self, change: Option<&str>) -> Result<()> {
         let if_present = self.parser.eat("IF EXISTS");
         let path = self.path()?;
         let is_about_tags = self.parser.sees_any(&["SET TAGS", "UNSET TAGS"]);
@@ -187,12 +181,7 @@ impl Columns<'_, '_> {
             }
             return Ok(());
         }
-        let mut ahead = self.parser.clone();
-        let has_new_name =
-            ahead.name(ROOT).is_ok_and(|name| fold_case(&name) == fold_case(own_name(&path)));
-        if has_new_name && !ahead.at_end() && !ahead.sees_string()
-            || !self.parser.sees_any(&CHANGES)
-        {
+        if change.is_some_and(|verb| self.sees_new_name(verb)) {
             return self.redefine(&path);
         }
         if self.parser.eat("SET DATA TYPE") || self.parser.eat("TYPE") {
@@ -201,6 +190,18 @@ impl Columns<'_, '_> {
             self.change_attribute(&path)?;
         }
         self.place(&path)
+    }
+
+    /// Whether Hive's new name comes next. It may be `comment` or `type`, which Spark has as words.
+    fn sees_new_name(&self, verb: &str) -> bool {
+        let mut ahead = self.parser.clone();
+        let word = ahead.word();
+        if self.parser.sees("TYPE") {
+            let is_spelt_as_verb = word.starts_with('T') == verb.starts_with('C');
+            return !is_spelt_as_verb
+                || self.table.option(OptionForm::Clause, "STORED AS").is_some();
+        }
+        !self.parser.sees_any(&CHANGES) || self.parser.sees("COMMENT") && !ahead.sees_string()
     }
 
     /// Hive's `CHANGE old new type`.

@@ -6,8 +6,11 @@ use super::columns::{DEFAULT_COLLATIONS, column_named};
 use super::names::{column_paths, path_of, table_name};
 use super::partitions::{bigquery_level, spark_level};
 use crate::syntax::{Dialect, Parser};
-use crate::text::shortened;
+use crate::text::{is_identifier, shortened};
 use crate::{Field, Loss, LossKind, OptionForm, Partitioning, Result, Table};
+
+/// A property's value keeps this, so that only a template of the user's own is written as one.
+pub const ESCAPED_VARIABLE: &str = "$\\{";
 
 /// Clauses that are kept as their text, up to the next clause.
 const SPARK_TEXT_CLAUSES: [&str; 9] = [
@@ -119,11 +122,16 @@ impl Clauses<'_, '_> {
         } else if self.parser.eat("TBLPROPERTIES (") {
             self.properties(OptionForm::Property)?;
         } else if let Some(clause) = self.parser.eat_any(&SPARK_TEXT_CLAUSES) {
-            let text = self.text_up_to_next_clause()?;
-            let is_format =
-                matches!(clause, "USING" | "STORED AS") && !text.contains(['\'', '"', '{']);
-            let text = if is_format { text.to_lowercase() } else { text };
-            self.table.add_option(OptionForm::Clause, clause, text);
+            let (start, is_one_word) =
+                (self.parser.offset(), matches!(clause, "USING" | "STORED AS"));
+            if is_one_word && !self.parser.sees("INPUTFORMAT") {
+                table_name(self.parser)?;
+            } else if clause == "LOCATION" {
+                self.parser.skip(ROOT)?;
+            } else {
+                self.text_up_to_next_clause()?;
+            }
+            set_clause(self.table, clause, self.parser.since(start));
         } else {
             return Ok(false);
         }
@@ -145,7 +153,9 @@ impl Clauses<'_, '_> {
             } else {
                 let value = self.property_value()?;
                 match (form, key.as_str()) {
-                    (OptionForm::Property, "comment") => self.table.description = Some(value),
+                    (OptionForm::Property, "comment") => {
+                        self.table.description = Some(value.replace(ESCAPED_VARIABLE, "${"))
+                    }
                     _ => self.table.add_option(form, &key, value),
                 }
             }
@@ -161,8 +171,9 @@ impl Clauses<'_, '_> {
         if let Ok(text) = ahead.string(ROOT)
             && ahead.sees_any(&[",", ")"])
         {
+            let is_escaped = ahead.since(self.parser.offset()).contains(ESCAPED_VARIABLE);
             *self.parser = ahead;
-            return Ok(text);
+            return Ok(if is_escaped { text.replace("${", ESCAPED_VARIABLE) } else { text });
         }
         let start = self.parser.offset();
         while !self.parser.sees_any(&[",", ")"]) {
@@ -196,6 +207,9 @@ impl Clauses<'_, '_> {
     fn text_up_to_next_clause(&mut self) -> Result<String> {
         let start = self.parser.offset();
         loop {
+            if self.parser.sees(";") {
+                return Err(self.parser.expected("a clause", ROOT));
+            }
             // This `AS` opens no query.
             if !self.parser.eat("DEFINED AS") && !self.parser.eat("STORED AS DIRECTORIES") {
                 self.parser.skip(ROOT)?;
@@ -207,4 +221,23 @@ impl Clauses<'_, '_> {
             }
         }
     }
+}
+
+/// Sets one of Spark's clauses. A table has one format, however that is said.
+pub(super) fn set_clause(table: &mut Table, clause: &str, text: &str) {
+    let rivals: &[_] = match clause {
+        "USING" if !text.eq_ignore_ascii_case("hive") => &["STORED AS", "ROW FORMAT"],
+        "STORED AS" => &["USING"],
+        _ => &[],
+    };
+    for rival in rivals {
+        table.remove_option(OptionForm::Clause, rival);
+    }
+    // The name of a class keeps its case.
+    let is_format = !rivals.is_empty() && is_identifier(text);
+    table.add_option(
+        OptionForm::Clause,
+        clause,
+        if is_format { text.to_lowercase() } else { text.to_owned() },
+    );
 }

@@ -1,9 +1,10 @@
 //! Which dialect a `CREATE TABLE` is in, and what to say if that is a guess.
 
 use super::ROOT;
+use super::header::Header;
 use crate::engines::TypeInField;
 use crate::syntax::{Dialect, Parser};
-use crate::{Engine, Loss, LossKind, Schema};
+use crate::{Engine, Error, Loss, LossKind, Result, Schema};
 
 const SPARK_CLAUSES: [&str; 12] = [
     "USING",
@@ -25,13 +26,37 @@ const BIGQUERY_CLAUSES: [&str; 4] =
     ["PARTITION BY", "DEFAULT COLLATE", "WITH PARTITION COLUMNS", "WITH CONNECTION"];
 
 /// A clause that only one dialect has.
-pub(super) struct Mark {
-    pub dialect: Dialect,
-    pub clause: &'static str,
+struct Mark {
+    dialect: Dialect,
+    clause: &'static str,
+}
+
+/// The dialects in which to read the rest of a statement, and whether the first that fits is then
+/// taken for sure. `named` is the one that the user gave.
+pub(super) fn dialects_for(
+    parser: &Parser,
+    header: &Header,
+    named: Option<Dialect>,
+) -> Result<(Vec<Dialect>, bool)> {
+    let of_header =
+        header.is_sparks.then_some(Mark { dialect: Dialect::Spark, clause: "the way it opens" });
+    let found = of_header.or_else(|| mark(parser.clone()));
+    let is_weak = found.as_ref().is_some_and(|mark| mark.clause == "OPTIONS");
+    match (named, found.filter(|_| !is_weak)) {
+        (Some(named), Some(Mark { dialect, clause })) if named != dialect => {
+            let (found, named, clause) =
+                (engine_of(dialect), engine_of(named), clause.trim_end_matches(" ("));
+            let error =
+                Error::schema(format!("{clause} shows that this is {found}'s, not {named}'s"));
+            Err(error.with_hint("`schemagen convert` detects the dialect"))
+        }
+        (Some(dialect), _) | (None, Some(Mark { dialect, .. })) => Ok((vec![dialect], true)),
+        (None, None) => Ok((vec![Dialect::BigQuery, Dialect::Spark], is_weak)),
+    }
 }
 
 /// The surest mark in the rest of a statement, up to its query.
-pub(super) fn mark(mut parser: Parser) -> Option<Mark> {
+fn mark(mut parser: Parser) -> Option<Mark> {
     let mut weak = None;
     while !parser.at_end() && !parser.sees_any(&["AS", "SELECT"]) {
         let mut ahead = parser.clone();
@@ -60,6 +85,12 @@ pub(super) fn mark(mut parser: Parser) -> Option<Mark> {
 
 pub(super) fn engine_of(dialect: Dialect) -> Engine {
     if dialect == Dialect::BigQuery { Engine::BigQuery } else { Engine::Spark }
+}
+
+#[cfg(feature = "files")]
+pub fn dialect_of(engine: Engine) -> Dialect {
+    let mut dialects = [Dialect::BigQuery, Dialect::Spark].into_iter();
+    dialects.find(|dialect| engine_of(*dialect) == engine).unwrap_or(Dialect::Spark)
 }
 
 /// A note for each type that the other dialect would have given otherwise.

@@ -19,11 +19,15 @@ mod names;
 mod opening;
 mod partitions;
 pub mod quoting;
+mod renaming;
 mod script;
 mod statements;
 
-pub use alter::Alteration;
+pub use alter::Alter;
 pub use bare::read_columns;
+pub use clauses::ESCAPED_VARIABLE;
+#[cfg(feature = "files")]
+pub use dialect::dialect_of;
 pub use names::made_up_name;
 pub use opening::Opening;
 pub use partitions::spark_partitioning;

@@ -69,7 +69,7 @@ fn sees_type(parser: &Parser) -> bool {
     let is_slip =
         word.len() > 3 && (is_in_capitals || ahead.at_end()) && BigQueryType::is_near_a_name(word);
     let ends_well = ahead.at_end() || ahead.sees_any(&MARKS) || ahead.sees_any(&CLAUSES);
-    (is_type_name(word) || is_slip) && (ends_well || is_in_capitals)
+    is_type_name(word) && is_in_capitals || (is_type_name(word) || is_slip) && ends_well
 }
 
 fn is_type_name(word: &str) -> bool {

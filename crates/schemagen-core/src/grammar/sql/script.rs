@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::alter::Alteration;
+use super::alter::Alter;
 use super::create::{create, eat_source_table};
-use super::dialect::{engine_of, mark, notes_on_guess};
+use super::dialect::{dialects_for, notes_on_guess};
 use super::header::Header;
 use super::names::table_name;
 use super::statements::{Kind, Script, Statement};
 use crate::limits::{MAX_FIELDS, too_many_fields};
+use crate::schema::NameIndex;
 use crate::syntax::{Dialect, Parser};
-use crate::text::fold_case;
 use crate::{Entry, Error, Loss, LossKind, Path, Result, Schema, TableName, Tables};
 
 /// The tables of a script. `named` is the dialect that the user gave, if any.
@@ -18,34 +18,34 @@ pub fn read_script(script: &Script, named: Option<Dialect>) -> Tables {
     let mut run = Run { named, has_sparks: script.is_sparks, ..Run::default() };
     for statement in &script.statements {
         if let Err(error) = run.statement(statement) {
-            run.tables.entries.push(Entry::unnamed(Err(statement.place(error))));
+            let file = statement.file.to_string();
+            run.tables.entries.push(Entry { file, ..Entry::unnamed(Err(error)) });
         }
     }
-    run.tables.entries.extend(script.fault.clone().map(|fault| Entry::unnamed(Err(fault))));
     run.finish()
 }
 
 /// A table while its script runs.
-struct Draft {
+struct Draft<'s> {
     name: TableName,
-    /// With the database that was in use.
+    /// With the catalog and the database that were in use.
     full_name: TableName,
-    line: u64,
+    created_by: &'s Statement<'s>,
     /// As each dialect that fits reads it, BigQuery's first.
     readings: Result<Vec<Schema>>,
     is_dropped: bool,
-    /// What became of earlier definitions.
-    notes: Vec<Loss>,
+    /// What became of its other definitions.
+    losses: Vec<Loss>,
 }
 
 #[derive(Default)]
-struct Run {
+struct Run<'s> {
     named: Option<Dialect>,
     /// A table that a later one has replaced is `None`.
-    drafts: Vec<Option<Draft>>,
-    /// Where the drafts are whose names end in a word, in small letters.
-    by_last_part: HashMap<String, Vec<usize>>,
-    by_full_name: HashMap<TableName, usize>,
+    drafts: Vec<Option<Draft<'s>>>,
+    /// The others, by their full names.
+    index: NameIndex,
+    catalog: Vec<String>,
     database: Vec<String>,
     /// Whether any statement is only that dialect's.
     has_sparks: bool,
@@ -54,60 +54,78 @@ struct Run {
     tables: Tables,
 }
 
-impl Run {
-    fn statement(&mut self, statement: &Statement) -> Result<()> {
+impl<'s> Run<'s> {
+    fn statement(&mut self, statement: &'s Statement) -> Result<()> {
         let mut parser = Parser::new(&statement.text, Dialect::BigQuery);
         match statement.kind {
-            Kind::Create => self.create(statement, parser)?,
-            Kind::Alter | Kind::Comment => match Alteration::of(statement.clone()) {
-                Ok(Some(alteration)) => self.alter(alteration),
-                Ok(None) => {}
-                Err(error) => self.tables.entries.push(Entry::unnamed(Err(error))),
-            },
+            Kind::Create => {
+                self.create(statement, parser).map_err(|error| statement.place(error))?
+            }
+            Kind::Alter | Kind::Comment => {
+                if let Some(alter) = Alter::of(statement.clone())? {
+                    self.alter(alter);
+                }
+            }
             Kind::Drop => {
                 parser.eat_any(&["DROP TABLE", "DROP EXTERNAL TABLE"]);
                 parser.eat("IF EXISTS");
-                let dropped = table_name(&mut parser).map(|name| self.find(&name));
-                if let Ok(&[only]) = dropped.as_deref()
+                let name = table_name(&mut parser).unwrap_or_default();
+                if let &[only] = self.meant_by(&name)
                     && let Some(draft) = &mut self.drafts[only]
                 {
                     draft.is_dropped = true;
                 }
             }
             Kind::Use => {
-                parser.eat_any(&["USE DATABASE", "USE SCHEMA", "USE NAMESPACE", "USE"]);
                 self.has_sparks = true;
-                if !parser.sees("CATALOG") {
-                    self.database = table_name(&mut parser).unwrap_or_default().0;
-                }
+                let words = parser.eat_any(&[
+                    "USE CATALOG",
+                    "USE DATABASE",
+                    "USE SCHEMA",
+                    "USE NAMESPACE",
+                    "USE",
+                ]);
+                let place = if words == Some("USE CATALOG") {
+                    &mut self.catalog
+                } else {
+                    &mut self.database
+                };
+                *place = table_name(&mut parser).unwrap_or_default().0;
             }
             Kind::Computed => {
-                return Err(Error::no_schema("this statement is put together as the script runs"));
+                let error = Error::no_schema("this statement is put together as the script runs");
+                return Err(statement.place(error));
+            }
+            Kind::Unclosed => {
+                let error =
+                    Error::schema("a quote or a comment is never closed, and hides what follows");
+                return Err(statement.place(error));
             }
         }
         Ok(())
     }
 
-    fn create(&mut self, statement: &Statement, mut parser: Parser) -> Result<()> {
+    fn create(&mut self, statement: &'s Statement, mut parser: Parser) -> Result<()> {
         let Some(header) = Header::eat(&mut parser) else { return Ok(()) };
         let name = table_name(&mut parser)?;
         let readings = self.read(parser, &header, &name).map_err(|error| statement.place(error));
-        let full_name = self.in_database(&name);
-        let earlier = self.by_full_name.get(&full_name).and_then(|at| self.drafts[*at].as_ref());
-        if let Some(earlier) = earlier {
-            // A query that fills a table again is taken to keep its columns.
-            let is_refilled = readings.as_ref().is_err_and(Error::finds_no_schema);
-            if is_refilled && earlier.readings.is_ok() {
-                let what = format!("the statement on line {} is passed over", statement.line);
-                let why = format!("it makes {name} again, with no list of columns");
-                self.tables.notes.push(Loss::new(LossKind::Skipped, Path::ROOT, what, why));
-                return Ok(());
-            } else if header.keeps_existing && !earlier.is_dropped && earlier.readings.is_ok() {
-                return Ok(());
+        let (full_name, losses) = (self.in_database(&name), Vec::new());
+        let draft =
+            Draft { name, full_name, created_by: statement, readings, is_dropped: false, losses };
+        let earlier = self.same_table(&draft).and_then(|at| self.drafts[at].as_mut());
+        match earlier.filter(|earlier| earlier.readings.is_ok()) {
+            Some(earlier) if header.keeps_existing && !earlier.is_dropped => {}
+            Some(earlier) if draft.readings.as_ref().is_err_and(Error::finds_no_schema) => {
+                let what = format!(
+                    "the table is made again {}, with no list of columns",
+                    statement.location()
+                );
+                let why = "these are the columns that it had before";
+                earlier.losses.push(Loss::new(LossKind::Attribute, Path::ROOT, what, why));
+                earlier.is_dropped = true;
             }
+            _ => self.add(draft),
         }
-        let line = statement.line;
-        self.add(Draft { name, full_name, line, readings, is_dropped: false, notes: Vec::new() });
         Ok(())
     }
 
@@ -118,42 +136,31 @@ impl Run {
         header: &Header,
         name: &TableName,
     ) -> Result<Vec<Schema>> {
-        let marked = match mark(parser.clone()) {
-            _ if header.is_sparks => Some((Dialect::Spark, "its first words")),
-            found => found.map(|mark| (mark.dialect, mark.clause)),
-        };
-        let sure = match (self.named, marked) {
-            (Some(named), Some((found, clause))) if named != found && clause != "OPTIONS" => {
-                let (found, named) = (engine_of(found), engine_of(named));
-                let clause = clause.trim_end_matches(" (");
-                let error =
-                    Error::schema(format!("{clause} shows that this is {found}'s, not {named}'s"));
-                return Err(error.with_hint("`schemagen convert` detects the dialect"));
-            }
-            _ => self.named.or(marked.map(|(dialect, _)| dialect)),
-        };
+        let (dialects, is_first_preferred) = dialects_for(&parser, header, self.named)?;
         let outcomes: Vec<_> = match eat_source_table(&mut parser) {
             Some(source) => {
-                let copy = |original: &Schema| {
-                    let dialect =
-                        original.table.as_ref().map_or(Dialect::Spark, |table| table.dialect);
-                    create(parser.in_dialect(dialect), header, name, Some(original))
+                let originals = self.readings_to_copy(&source)?;
+                let fits = |original: &&Schema| {
+                    originals.len() == 1 || dialects.contains(&dialect_of(original))
                 };
-                self.readings_to_copy(&source)?.iter().map(copy).collect()
+                let copy = |original| {
+                    create(parser.in_dialect(dialect_of(original)), header, name, Some(original))
+                };
+                originals.iter().filter(fits).map(copy).collect()
             }
-            None => {
-                let dialects = [Dialect::BigQuery, Dialect::Spark].into_iter();
-                let possible = dialects.filter(|dialect| sure.is_none_or(|sure| sure == *dialect));
-                possible
-                    .map(|dialect| create(parser.in_dialect(dialect), header, name, None))
-                    .collect()
-            }
+            None => dialects
+                .iter()
+                .map(|dialect| create(parser.in_dialect(*dialect), header, name, None))
+                .collect(),
         };
-        let readings = those_that_fit(outcomes)?;
+        let mut readings = those_that_fit(outcomes)?;
+        if is_first_preferred {
+            readings.truncate(1);
+        }
         if let [only] = &readings[..] {
-            let is_bigquerys =
-                only.table.as_ref().is_some_and(|table| table.dialect == Dialect::BigQuery);
-            *(if is_bigquerys { &mut self.has_bigquerys } else { &mut self.has_sparks }) = true;
+            let is_bigquerys = dialect_of(only) == Dialect::BigQuery;
+            self.has_bigquerys |= is_bigquerys;
+            self.has_sparks |= !is_bigquerys;
         }
         Ok(readings)
     }
@@ -164,69 +171,85 @@ impl Run {
                 "its columns come from {source}, which is not defined before it"
             ))
         };
-        let &[only] = &self.find(source)[..] else { return Err(unknown()) };
+        let &[only] = self.meant_by(source) else { return Err(unknown()) };
         let readings = self.drafts[only].as_ref().and_then(|draft| draft.readings.as_ref().ok());
         let readings = readings.ok_or_else(unknown)?;
         readings[0].visit(|_, _, _| self.copied_fields += 1);
         if self.copied_fields > MAX_FIELDS { Err(too_many_fields()) } else { Ok(readings) }
     }
 
+    /// The earlier table of this one's name. Only to BigQuery does its letter case matter.
+    fn same_table(&self, draft: &Draft) -> Option<usize> {
+        let is_sparks =
+            matches!(draft.readings.as_deref(), Ok([only]) if dialect_of(only) == Dialect::Spark);
+        let is_same = |at: &usize| {
+            is_sparks
+                || self.drafts[*at].as_ref().is_some_and(|other| other.full_name == draft.full_name)
+        };
+        self.index.named(&draft.full_name).iter().copied().find(is_same)
+    }
+
     /// Adds a table, in place of any of its name.
-    fn add(&mut self, mut draft: Draft) {
-        let at = self.drafts.len();
-        if let Some(earlier) = self.by_full_name.insert(draft.full_name.clone(), at)
-            && let Some(earlier) = self.drafts[earlier].take()
-            && let Ok(old) = &earlier.readings
-            && draft.readings.as_ref().is_ok_and(|new| new[0].fields != old[0].fields)
+    fn add(&mut self, mut draft: Draft<'s>) {
+        if let Some(earlier) = self.same_table(&draft).and_then(|at| self.take(at))
+            && let (Ok(old), Ok(new)) = (&earlier.readings, &draft.readings)
+            && new[0].fields != old[0].fields
         {
-            let what = format!("the definition on line {} is passed over", earlier.line);
-            let why = "a later one replaces it";
-            draft.notes.push(Loss::new(LossKind::Skipped, Path::ROOT, what, why));
+            let what = format!("the definition {} is passed over", earlier.created_by.location());
+            draft.losses.push(Loss::new(
+                LossKind::Skipped,
+                Path::ROOT,
+                what,
+                "a later one replaces it",
+            ));
         }
-        let same_word = self.by_last_part.entry(fold_case(draft.name.last())).or_default();
-        same_word.pop_if(|last| self.drafts[*last].is_none());
-        same_word.push(at);
+        self.index.insert(&draft.full_name, self.drafts.len());
         self.drafts.push(Some(draft));
     }
 
-    fn alter(&mut self, alteration: Alteration) {
-        let found = self.find(&alteration.table);
-        let &[only] = &found[..] else {
-            for draft in found.iter().filter_map(|at| self.drafts[*at].take()).collect::<Vec<_>>() {
-                self.add(Draft { readings: Err(alteration.ambiguity()), ..draft });
-            }
-            self.tables.alterations.extend(found.is_empty().then_some(alteration));
-            return;
+    fn take(&mut self, at: usize) -> Option<Draft<'s>> {
+        let draft = self.drafts[at].take()?;
+        self.index.remove(&draft.full_name, at);
+        Some(draft)
+    }
+
+    fn alter(&mut self, alter: Alter) {
+        let mut meant = self.meant_by(&alter.table).to_vec();
+        let full_name = self.in_database(&alter.table);
+        let is_exact = |at: &usize| {
+            self.drafts[*at].as_ref().is_some_and(|draft| draft.full_name == full_name)
         };
-        let Some(draft) = &mut self.drafts[only] else { return };
-        if let Ok(readings) = &mut draft.readings {
-            let apply = |mut schema| alteration.apply(&mut schema).map(|()| schema);
-            draft.readings = those_that_fit(readings.drain(..).map(apply).collect());
+        if meant.iter().any(is_exact) {
+            meant.retain(is_exact);
         }
-        if let Some(new) = alteration.new_name()
-            && let Some(draft) = self.drafts[only].take()
-        {
-            self.by_full_name.remove(&draft.full_name);
-            let (name, full_name) = (draft.name.renamed(&new), draft.full_name.renamed(&new));
-            self.add(Draft { name, full_name, ..draft });
+        for &at in &meant {
+            if let Some(Draft { readings: outcome, .. }) = &mut self.drafts[at]
+                && let Ok(readings) = outcome
+            {
+                let apply = |mut schema| alter.apply(&mut schema).map(|()| schema);
+                *outcome = match meant.len() {
+                    1 => those_that_fit(readings.drain(..).map(apply).collect()),
+                    _ => Err(alter.ambiguity()),
+                };
+            }
+        }
+        match (&meant[..], alter.new_name()) {
+            ([], _) => self.tables.alters.push(alter),
+            (&[only], Some(new)) if let Some(draft) = self.take(only) => {
+                let (name, full_name) = (draft.name.renamed(&new), draft.full_name.renamed(&new));
+                self.add(Draft { name, full_name, ..draft });
+            }
+            _ => {}
         }
     }
 
-    /// The tables that a name may mean.
-    fn find(&self, name: &TableName) -> Vec<usize> {
-        let full_name = self.in_database(name);
-        if let Some(exact) = self.by_full_name.get(&full_name) {
-            return vec![*exact];
-        }
-        let candidates = self.by_last_part.get(&fold_case(name.last())).into_iter().flatten();
-        let agrees = |at: &usize| {
-            self.drafts[*at].as_ref().is_some_and(|draft| draft.full_name.agrees_with(&full_name))
-        };
-        candidates.copied().filter(agrees).collect()
+    fn meant_by(&self, name: &TableName) -> &[usize] {
+        self.index.meant_by(&self.in_database(name))
     }
 
     fn in_database(&self, name: &TableName) -> TableName {
-        if name.0.len() == 1 { name.within(&self.database) } else { name.clone() }
+        let name = if name.0.len() == 1 { name.within(&self.database) } else { name.clone() };
+        if name.0.len() == 2 { name.within(&self.catalog) } else { name }
     }
 
     fn finish(mut self) -> Tables {
@@ -243,16 +266,22 @@ impl Run {
                 if let Some(other) = readings.first() {
                     schema.losses.extend(notes_on_guess(&schema, other));
                 }
-                schema.losses.extend(draft.notes);
+                schema.losses.extend(draft.losses);
                 if let Some(table) = &mut schema.table {
                     table.name = Some(name.clone());
+                    table.normalize(&schema.fields);
                 }
                 schema.check_limits().map(|()| schema)
             });
-            self.tables.entries.push(Entry::named(name, schema));
+            let (file, is_dropped) = (draft.created_by.file.to_string(), draft.is_dropped);
+            self.tables.entries.push(Entry { file, is_dropped, ..Entry::named(name, schema) });
         }
         self.tables
     }
+}
+
+fn dialect_of(schema: &Schema) -> Dialect {
+    schema.table.as_ref().map_or(Dialect::Spark, |table| table.dialect)
 }
 
 /// The readings that succeeded or, if none did, the error of the one that got furthest.
@@ -263,5 +292,5 @@ fn those_that_fit(outcomes: Vec<Result<Schema>>) -> Result<Vec<Schema>> {
     let errors = outcomes.into_iter().filter_map(Result::err);
     let furthest =
         errors.reduce(|first, other| if other.is_further_than(&first) { other } else { first });
-    furthest.map_or(Ok(Vec::new()), Err)
+    Err(furthest.unwrap_or_else(|| Error::schema("this fits no dialect")))
 }

@@ -1,6 +1,7 @@
 //! Finds the statements of a script that bear on its tables, and passes over all else.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::ROOT;
 use super::header::Header;
@@ -13,8 +14,11 @@ const BEFORE_STATEMENT: [&str; 9] =
 /// After one of these, `CREATE TABLE` is only spoken of.
 const BEFORE_MENTION: [&str; 6] = ["SHOW", "GRANT", "REVOKE", "DENY", "EXPLAIN", ","];
 /// At the start of a line, one of these ends a statement that lacks its semicolon.
-pub(super) const OTHER_STATEMENTS: [&str; 22] = [
+pub(super) const OTHER_STATEMENTS: [&str; 25] = [
     "ANALYZE",
+    "CACHE",
+    "RESTORE",
+    "VACUUM",
     "APPLY",
     "CALL",
     "COPY INTO",
@@ -39,6 +43,10 @@ pub(super) const OTHER_STATEMENTS: [&str; 22] = [
 ];
 /// The comment between two cells of a Databricks notebook.
 const CELL_BREAK: &str = "-- COMMAND ----";
+/// What opens a cell of SQL whose lines are kept as comments.
+const SQL_CELL: &str = "-- MAGIC %sql";
+/// After one of these comments, a migration says how to undo it.
+const UNDO_MARKS: [&str; 3] = ["+goose Down", "+migrate Down", "migrate:down"];
 /// Each costs a search to the end of the text.
 const MAX_UNCLOSED: usize = 50;
 
@@ -52,12 +60,16 @@ pub(super) enum Kind {
     Comment,
     /// A `CREATE TABLE` or an `ALTER TABLE` whose text is put together as the script runs.
     Computed,
+    /// A quote or a comment that hides the rest of the text.
+    Unclosed,
 }
 
 #[derive(Debug, Clone)]
 pub(super) struct Statement<'a> {
     pub kind: Kind,
     pub text: Cow<'a, str>,
+    /// This is empty unless it is run together with those of other files.
+    pub file: Arc<str>,
     pub line: u64,
     pub column: u64,
 }
@@ -65,11 +77,18 @@ pub(super) struct Statement<'a> {
 impl Statement<'_> {
     /// Turns a place in this statement into one in its file. An error with none gets its start.
     pub fn place(&self, error: Error) -> Error {
+        let error = error.in_file(&self.file);
         match (error.line(), error.column()) {
             (Some(1), Some(column)) => error.on_line(self.line, Some(self.column + column - 1)),
             (Some(line), column) => error.on_line(self.line + line - 1, column),
             (None, _) => error.on_line(self.line, None),
         }
+    }
+
+    /// `on line 3`, or `at a.sql:3`.
+    pub fn location(&self) -> String {
+        let Self { file, line, .. } = self;
+        if file.is_empty() { format!("on line {line}") } else { format!("at {file}:{line}") }
     }
 
     pub fn into_owned(self) -> Statement<'static> {
@@ -78,19 +97,20 @@ impl Statement<'_> {
 }
 
 /// The statements of a text that bear on its tables.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Script<'a> {
     pub(super) statements: Vec<Statement<'a>>,
     /// Something in it, outside of any table, is only Spark's.
     pub(super) is_sparks: bool,
-    /// Why the rest of the text could not be searched.
-    pub(super) fault: Option<Error>,
 }
 
 impl<'a> Script<'a> {
     /// `is_sparks` says that something beside the text, such as its file's name, is only Spark's.
     pub fn of(text: &'a str, is_sparks: bool) -> Self {
         let is_sparks = is_sparks || text.trim_start().starts_with("-- Databricks notebook source");
+        if is_sparks && text.contains(SQL_CELL) {
+            return Script::of(&with_sql_cells(text), true).in_file("");
+        }
         let mut splitter = Splitter {
             text,
             // BigQuery's tokens pass nearly all of Spark's too.
@@ -102,8 +122,31 @@ impl<'a> Script<'a> {
             counted: (0, 1, 1),
             unclosed: 0,
         };
-        splitter.script.fault = splitter.run().err();
+        splitter.run();
         splitter.script
+    }
+
+    /// The same script, which knows its file.
+    pub fn in_file(self, file: &str) -> Script<'static> {
+        let file: Arc<str> = file.into();
+        let owned =
+            |statement: Statement| Statement { file: file.clone(), ..statement.into_owned() };
+        Script {
+            statements: self.statements.into_iter().map(owned).collect(),
+            is_sparks: self.is_sparks,
+        }
+    }
+
+    /// Adds the statements of a script that runs after this one.
+    #[cfg(feature = "files")]
+    pub fn append(&mut self, mut later: Self) {
+        self.statements.append(&mut later.statements);
+        self.is_sparks |= later.is_sparks;
+    }
+
+    #[cfg(feature = "files")]
+    pub fn is_empty(&self) -> bool {
+        self.statements.is_empty()
     }
 
     /// Whether it creates or changes any table.
@@ -128,8 +171,8 @@ struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    fn run(&mut self) -> Result<()> {
-        while !self.parser.at_end() {
+    fn run(&mut self) {
+        while !self.parser.at_end() && !self.is_at_undo() {
             let starts_line = self.previous.is_empty() || self.parser.gap().contains(['\n', '\r']);
             if self.open.is_some() && self.is_at_other_statement(starts_line) {
                 self.close();
@@ -140,14 +183,37 @@ impl<'a> Splitter<'a> {
                 self.open = Some((kind, self.parser.offset()));
                 (self.parser, self.previous) = (ahead, "TABLE");
             } else if self.parser.eat("EXECUTE IMMEDIATE") {
-                self.take_literal_statement();
+                self.close();
+                self.take_literal_statement(false);
+            } else if self.open.is_none() && self.parser.eat_any(&["=", "DEFAULT"]).is_some() {
+                // A variable may hold a statement, to be run later.
+                self.take_literal_statement(true);
             } else {
                 self.script.is_sparks |= self.parser.sees("MSCK REPAIR");
-                self.pass_token()?;
+                if self.pass_token().is_err() {
+                    return self.give_up();
+                }
             }
         }
         self.close();
-        Ok(())
+    }
+
+    fn is_at_undo(&self) -> bool {
+        let gap = self.parser.gap();
+        gap.contains("--") && UNDO_MARKS.iter().any(|mark| gap.contains(mark))
+    }
+
+    /// Stops at something that is never closed. That matters only if it hides a table.
+    fn give_up(&mut self) {
+        self.close();
+        if self.parser.rest().to_ascii_uppercase().contains(" TABLE ") {
+            self.push(Kind::Unclosed, self.parser.offset(), "".into());
+        }
+    }
+
+    fn push(&mut self, kind: Kind, start: usize, text: Cow<'a, str>) {
+        let (line, column) = self.line_and_column(start);
+        self.script.statements.push(Statement { kind, text, file: Arc::default(), line, column });
     }
 
     fn is_at_other_statement(&self, starts_line: bool) -> bool {
@@ -175,15 +241,14 @@ impl<'a> Splitter<'a> {
 
     fn close(&mut self) {
         if let Some((kind, start)) = self.open.take() {
-            let (line, column) = self.line_and_column(start);
-            let text = self.parser.since(start).into();
-            self.script.statements.push(Statement { kind, text, line, column });
+            self.push(kind, start, self.parser.since(start).into());
         }
         self.depth = 0;
     }
 
     fn pass_token(&mut self) -> Result<()> {
         let (rest, before) = (self.parser.rest(), self.parser.clone());
+        let follows_comment = self.previous.eq_ignore_ascii_case("COMMENT");
         let first = rest.chars().next().unwrap_or_default();
         self.previous = &rest[..self.parser.peek_word().len().max(first.len_utf8())];
         match first {
@@ -191,13 +256,16 @@ impl<'a> Splitter<'a> {
             ')' => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        // To Spark, four quotes are a string of one, and not the start of a long string.
-        let is_sparks = rest.starts_with("''''") && !rest.starts_with("'''''");
-        if is_sparks || self.parser.skip_token(ROOT).is_err() {
+        // To Spark, three quotes are one that opens a string and one in it.
+        let is_sparks = rest.starts_with("''''") && !rest.starts_with("'''''") || follows_comment;
+        let is_passed = !is_sparks && self.parser.skip_token(ROOT).is_ok();
+        if !is_passed || self.open.is_some() && hides_statement(self.parser.since(before.offset()))
+        {
             let mut spark = before.in_dialect(Dialect::Spark);
             if let Err(error) = spark.skip_token(ROOT) {
                 self.unclosed += 1;
                 if self.unclosed > MAX_UNCLOSED || first == '/' {
+                    self.parser = before;
                     return Err(error);
                 }
                 return self.pass_stray(before);
@@ -205,7 +273,8 @@ impl<'a> Splitter<'a> {
             self.parser = before.clone();
             self.parser.advance(spark.since(before.offset()).len());
         }
-        if self.open.is_none() && hides_statement(self.parser.since(before.offset())) {
+        let is_long = rest.starts_with("'''") || rest.starts_with("\"\"\"");
+        if self.open.is_none() && !is_long && hides_statement(self.parser.since(before.offset())) {
             return self.pass_stray(before);
         }
         Ok(())
@@ -218,24 +287,22 @@ impl<'a> Splitter<'a> {
         Ok(())
     }
 
-    /// Takes the statement in the string after `EXECUTE IMMEDIATE`.
-    fn take_literal_statement(&mut self) {
-        self.close();
-        self.previous = "IMMEDIATE";
-        let is_formatted = self.parser.eat("FORMAT (");
-        let is_joined = !is_formatted && self.parser.eat("CONCAT (");
-        let start = self.parser.offset();
-        let Ok(text) = self.parser.string(ROOT) else { return };
-        let Some(mut kind) = kind_at(&mut Parser::new(&text, Dialect::BigQuery)) else { return };
-        if is_joined || self.parser.sees("||") {
-            if !matches!(kind, Kind::Create | Kind::Alter) {
-                return;
-            }
-            kind = Kind::Computed;
-        }
-        let (line, column) = self.line_and_column(start);
-        let text = text.trim_end().trim_end_matches(';').to_owned().into();
-        self.script.statements.push(Statement { kind, text, line, column });
+    /// Takes the statement in the string that comes next, if there is one.
+    fn take_literal_statement(&mut self, is_stored: bool) {
+        self.previous = "=";
+        let is_joined = self.parser.eat_any(&["FORMAT (", "CONCAT (", "("]) == Some("CONCAT (");
+        let (start, mut ahead) = (self.parser.offset(), self.parser.clone());
+        let Some(text) = ahead.sees_string().then(|| ahead.string(ROOT).ok()).flatten() else {
+            return;
+        };
+        let is_whole = !is_stored && !is_joined && !ahead.sees("||");
+        let kind = match kind_at(&mut Parser::new(&text, Dialect::BigQuery)) {
+            Some(kind) if is_whole => kind,
+            Some(Kind::Create | Kind::Alter) => Kind::Computed,
+            _ => return,
+        };
+        self.parser = ahead;
+        self.push(kind, start, text.trim_end().trim_end_matches(';').to_owned().into());
     }
 
     /// Offsets are asked for in order, so each byte is counted once.
@@ -267,14 +334,20 @@ fn is_one_of(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// Whether a token in plain quotes runs over a line that creates or alters a table.
+/// Whether a token in quotes runs over a line that creates or alters a table.
 fn hides_statement(token: &str) -> bool {
-    let is_plain = token.starts_with(['\'', '"', '`'])
-        && !token.starts_with("'''")
-        && !token.starts_with("\"\"\"");
     let opens_one = |line| {
         let kind = kind_at(&mut Parser::new(line, Dialect::BigQuery));
         matches!(kind, Some(Kind::Create | Kind::Alter))
     };
-    is_plain && token.lines().skip(1).any(opens_one)
+    token.starts_with(['\'', '"', '`']) && token.lines().skip(1).any(opens_one)
+}
+
+/// A notebook with the SQL of its cells out of their comments, and each character where it was.
+fn with_sql_cells(notebook: &str) -> String {
+    let uncommented = |cell: &str| match cell.contains(SQL_CELL) {
+        true => cell.replace(SQL_CELL, "-- MAGIC").replace("-- MAGIC", "        "),
+        false => cell.to_owned(),
+    };
+    notebook.split(CELL_BREAK).map(uncommented).collect::<Vec<_>>().join(CELL_BREAK)
 }

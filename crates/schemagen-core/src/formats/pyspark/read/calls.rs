@@ -10,9 +10,21 @@ use super::objects::{Cause, Id, Object};
 use crate::{Format, Schema};
 
 const ADD: [&str; 4] = ["field", "data_type", "nullable", "metadata"];
-/// These change a list or a dict in a way that is not followed.
-const OTHER_CHANGES: [&str; 8] =
-    ["pop", "remove", "sort", "reverse", "clear", "update", "setdefault", "popitem"];
+/// The methods that change a struct, a list or a dict.
+const CHANGES: [&str; 12] = [
+    "add",
+    "append",
+    "extend",
+    "insert",
+    "pop",
+    "remove",
+    "sort",
+    "reverse",
+    "clear",
+    "update",
+    "setdefault",
+    "popitem",
+];
 
 /// The values that a call passes.
 struct Arguments<'t> {
@@ -24,6 +36,10 @@ struct Arguments<'t> {
 }
 
 impl Arguments<'_> {
+    fn all(&self) -> Vec<Id> {
+        self.positional.iter().copied().chain(self.named.iter().map(|(_, value)| *value)).collect()
+    }
+
     /// The value for each parameter. `None` if Python would refuse the call.
     fn bound<const N: usize>(&self, parameters: [&str; N]) -> Option<[Option<Id>; N]> {
         self.bound_to(&parameters)?.try_into().ok()
@@ -56,7 +72,10 @@ impl Module<'_> {
         };
         let arguments = self.arguments(call);
         match (owner, callee.map(|callee| self.objects.get(callee))) {
-            (_, Some(Object::Function(result))) => self.copy(*result, arguments.range),
+            (_, Some(Object::Function(function))) => {
+                self.call_function(&function.clone(), &arguments.all(), arguments.range)
+            }
+            (Some((_, "add")), Some(Object::Imported(..))) => self.add_to_unknown(&arguments),
             (Some((owner, "fromJson" | "fromDDL")), _) if !self.is_struct_class(owner) => None,
             (_, Some(Object::Imported(name, _))) => self.call_imported(&name.clone(), &arguments),
             (Some((owner, method)), _) => self.call_method(owner, method, &arguments),
@@ -106,7 +125,21 @@ impl Module<'_> {
                 let items = self.objects.items(arguments.bound([""])?[0]?, range);
                 return Some(self.new_list(items));
             }
-            "deepcopy" => return self.copy(arguments.bound([""])?[0]?, range),
+            "copy" => Some(self.objects.get(arguments.bound([""])?[0]?).clone())
+                .filter(|copy| !copy.is_unknown())?,
+            "deepcopy" => {
+                let original =
+                    arguments.bound([""])?[0].filter(|one| self.objects.is_struct(*one))?;
+                let json = super::to_json::struct_type(&self.objects, original);
+                let fields = json.and_then(|json| self.fields_in(&json));
+                Object::Struct(fields.unwrap_or_else(|| self.objects.computed(range)))
+            }
+            "setattr" | "delattr" => {
+                self.spoil(*arguments.positional.first()?, range);
+                return None;
+            }
+            "enumerate" | "zip" | "reversed" | "sorted" | "filter" | "iter" | "next"
+            | "getattr" => Object::ItemOf(self.objects.add(Object::List(arguments.all())), range),
             "loads" => {
                 Object::Parsed(self.objects.text(arguments.bound(["s"])?[0]?)?.parse().ok()?)
             }
@@ -155,6 +188,11 @@ impl Module<'_> {
                 Format::Spark.write_text(&schema).ok()?.output.parse().ok()?
             }
         };
+        self.fields_in(&json)
+    }
+
+    /// The list of the fields in a struct's JSON.
+    fn fields_in(&mut self, json: &Value) -> Option<Id> {
         let fields =
             json["fields"].as_array().filter(|_| self.objects.may_copy(json.to_string().len()))?;
         let items =
@@ -167,7 +205,7 @@ impl Module<'_> {
             name?,
             data_type?,
             self.or_true(nullable),
-            metadata.unwrap_or_else(|| self.objects.plain(())),
+            metadata.unwrap_or_else(|| self.objects.add(Object::Dict(Vec::new()))),
         ];
         Some(self.objects.add(Object::Field(parts)))
     }
@@ -177,32 +215,41 @@ impl Module<'_> {
     }
 
     /// A struct or a list that can be changed by itself. Any other object stays as it is.
-    fn copy(&mut self, original: Id, range: TextRange) -> Option<Id> {
+    pub fn copy(&mut self, original: Id, range: TextRange) -> Id {
         if !matches!(self.objects.get(original), Object::Struct(_) | Object::List(_)) {
-            return Some(self.objects.add(self.objects.get(original).clone()));
+            return self.objects.add(self.objects.get(original).clone());
         }
         let items = self.objects.items(original, range);
         let list = self.new_list(items);
-        Some(if self.objects.is_struct(original) {
-            self.objects.add(Object::Struct(list))
-        } else {
-            list
-        })
+        if self.objects.is_struct(original) { self.objects.add(Object::Struct(list)) } else { list }
     }
 
-    fn call_method(&mut self, mut owner: Id, method: &str, arguments: &Arguments) -> Option<Id> {
+    /// To add a field to something shows that it is a struct.
+    fn add_to_unknown(&mut self, arguments: &Arguments) -> Option<Id> {
+        let field = self.added_field(arguments)?;
+        let is_type = |id| {
+            matches!(
+                self.objects.get(id),
+                Object::Parsed(_) | Object::Struct(_) | Object::Array(_) | Object::Map(_)
+            )
+        };
+        let is_field = matches!(self.objects.get(field), Object::Field([_, data_type, ..]) if is_type(*data_type));
+        is_field.then(|| self.objects.unknown_struct(Cause::Computed, arguments.range))
+    }
+
+    fn call_method(&mut self, owner: Id, method: &str, arguments: &Arguments) -> Option<Id> {
         let range = arguments.range;
         let (at, items) = match (self.objects.get(owner), method, &arguments.positional[..]) {
-            (Object::Struct(fields), "add", _) => {
-                if *fields < self.function_start {
-                    owner = self.copy(owner, range)?;
-                }
+            (Object::Struct(_), "add", _) => {
                 let field =
                     self.added_field(arguments).unwrap_or_else(|| self.objects.computed(range));
                 self.change_list(self.objects.list_of(owner), None, Ok(vec![field]), range);
                 return Some(owner);
             }
-            (Object::List(_), "copy", []) => return self.copy(owner, range),
+            (Object::Struct(_), "toNullable", _) => {
+                return Some(self.objects.unknown_struct(Cause::Computed, range));
+            }
+            (Object::List(_), "copy", []) => return Some(self.copy(owner, range)),
             (Object::List(_), "append", &[item]) => (None, Ok(vec![item])),
             (Object::List(_), "extend", &[more]) => (None, self.objects.items(more, range)),
             (Object::List(_), "insert", &[at, item]) => match self.objects.get(at) {
@@ -211,12 +258,16 @@ impl Module<'_> {
                 }
                 _ => (None, Err(self.objects.computed(range))),
             },
-            (Object::List(_) | Object::Dict(_), ..) if OTHER_CHANGES.contains(&method) => {
+            (Object::List(_) | Object::Dict(_), ..) if CHANGES.contains(&method) => {
                 (None, Err(self.objects.computed(range)))
             }
-            (Object::ItemOf(..), "add" | "append" | "extend", _) => {
+            (Object::ItemOf(..) | Object::Parameter(_), ..) if CHANGES.contains(&method) => {
                 self.spoil(owner, range);
-                return None;
+                return Some(owner);
+            }
+            // Such as `values` or `get`.
+            (Object::Dict(_) | Object::ItemOf(..) | Object::Parameter(_), ..) => {
+                return Some(self.objects.add(Object::ItemOf(owner, range)));
             }
             _ => return None,
         };
@@ -237,6 +288,12 @@ impl Module<'_> {
         }
     }
 
+    /// Notes that a list or a dict has other items than are known.
+    pub fn lose_track_of(&mut self, list: Id, range: TextRange) {
+        let unknown = self.objects.computed(range);
+        self.change_list(list, None, Err(unknown), range);
+    }
+
     /// Puts items into a list, by default at its end.
     pub fn change_list(
         &mut self,
@@ -245,13 +302,14 @@ impl Module<'_> {
         items: Result<Vec<Id>, Id>,
         range: TextRange,
     ) {
-        if list < self.function_start {
-            return;
+        if self.is_outer(list) {
+            return self.spoil(list, range);
         }
+        let is_conditional = self.is_before_branch(list);
         let unknown = match (items, self.fault, self.objects.get_mut(list)) {
             (_, _, Object::Unknown(..)) => return,
             (_, Some(fault), _) => Object::Unknown(Cause::InvalidSyntax, fault),
-            _ if list < self.branch_start => Object::Unknown(Cause::Conditional, range),
+            _ if is_conditional => Object::Unknown(Cause::Conditional, range),
             (Ok(items), _, Object::List(old)) => {
                 let at = at.map_or(old.len(), |at| at.min(old.len()));
                 old.splice(at..at, items);

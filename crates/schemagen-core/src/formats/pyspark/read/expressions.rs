@@ -6,7 +6,7 @@ use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
 use super::classes::interval_constant;
-use super::module::Module;
+use super::module::{Module, ScopeKind};
 use super::objects::{Cause, Id, Object};
 
 /// A chain of `.add(…)` is as deep as it is long.
@@ -39,8 +39,11 @@ impl Module<'_> {
                 let Object::Plain(Value::Bool(flag)) = *self.objects.get(flag) else { return None };
                 Some(self.objects.plain(!flag))
             }
-            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
-                Some(self.list(elts))
+            Expr::List(list) => Some(self.list(&list.elts)),
+            Expr::Tuple(tuple) => {
+                let made = self.list(&tuple.elts);
+                self.objects.tuples.insert(made);
+                Some(made)
             }
             Expr::Dict(dict) => self.dict(dict),
             Expr::BinOp(sum) if sum.op == Operator::Add => {
@@ -70,7 +73,7 @@ impl Module<'_> {
             // What is inside may still make a struct, or change one.
             _ => {
                 self.in_branch(|module| {
-                    module.in_scope("", |module| {
+                    module.in_scope("", ScopeKind::Plain, |module| {
                         if let Expr::Lambda(ast::ExprLambda {
                             parameters: Some(parameters), ..
                         }) = expression
@@ -144,6 +147,7 @@ impl Module<'_> {
             (Object::Array([element, _]), "elementType") => return Some(*element),
             (Object::Class(attributes), _) => return attributes.get(name).copied(),
             (Object::ItemOf(list, _), _) => Object::ItemOf(*list, range),
+            (Object::Parameter(_) | Object::Parsed(_), _) => Object::ItemOf(owner, range),
             (Object::Imported(class, _), _)
                 if let Some(number) = interval_constant(class, name) =>
             {
@@ -157,6 +161,9 @@ impl Module<'_> {
 
     fn item(&mut self, subscript: &ast::ExprSubscript) -> Option<Id> {
         let (owner, key) = (self.evaluate(&subscript.value), self.evaluate(&subscript.slice));
+        if self.objects.is_struct(owner) && subscript.slice.is_slice_expr() {
+            return Some(self.objects.unknown_struct(Cause::Computed, subscript.range()));
+        }
         let objects = &self.objects;
         let is_key = |other: &Id| {
             objects.text(*other).is_some() && objects.text(*other) == objects.text(key)

@@ -7,6 +7,7 @@
 mod calls;
 mod classes;
 mod expressions;
+mod functions;
 mod module;
 mod objects;
 mod printed;
@@ -16,6 +17,7 @@ mod variables;
 
 use ruff_python_ast::PySourceType;
 use ruff_python_ast::token::{TokenKind, Tokens};
+use ruff_python_parser::{LexicalErrorType, ParseError, ParseErrorType};
 
 use self::module::Module;
 use crate::formats::registry::SchemaText;
@@ -40,8 +42,20 @@ pub(super) fn read(text: &SchemaText) -> Result<Tables> {
     }
     let mut module = Module::new(text.text, parsed.errors());
     module.run(parsed.suite());
-    let tables = variables::tables(module);
-    if tables.entries.is_empty() {
+    let mut tables = variables::tables(module);
+    tables.is_generated = crate::formats::is_generated(text.text);
+    let is_unclosed = |error: &&ParseError| {
+        error.error == ParseErrorType::Lexical(LexicalErrorType::UnclosedStringError)
+    };
+    if let Some(error) = parsed
+        .errors()
+        .iter()
+        .filter(is_unclosed)
+        .find(|error| text.text[error.location].contains("StructType("))
+    {
+        let line = crate::text::line_and_column(text.text, error.location.start().to_usize()).0;
+        return Err(Error::schema("this string is never closed").on_line(line, None));
+    } else if tables.entries.is_empty() {
         return Err(Error::no_schema("no StructType is defined here"));
     }
     Ok(tables)

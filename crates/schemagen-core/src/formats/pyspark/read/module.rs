@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ruff_python_parser::{ParseError, ParseErrorType};
 use ruff_text_size::TextRange;
 
+use super::functions::Function;
 use super::objects::{Cause, Id, Object, Objects};
 
 #[derive(Clone, Copy)]
@@ -22,9 +23,18 @@ impl Binding {
     }
 }
 
-/// The module, a class or a function.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum ScopeKind {
+    /// The module, or a comprehension.
+    #[default]
+    Plain,
+    Class,
+    Function,
+}
+
 #[derive(Default)]
 struct Scope {
+    kind: ScopeKind,
     name: String,
     bindings: HashMap<String, Binding>,
     /// For a function, what it returns so far.
@@ -38,10 +48,9 @@ pub(super) struct Module<'a> {
     pub objects: Objects,
     scopes: Vec<Scope>,
     /// The first object of the innermost branch or loop. What is older may or may not be changed.
-    pub branch_start: Id,
-    /// The first object of the innermost function. What is older is not changed, since nothing
-    /// says that the function is called.
-    pub function_start: Id,
+    branch_start: Id,
+    /// The innermost function that is being followed.
+    pub function: Option<Function>,
     /// The syntax error in the statement that is being followed.
     pub fault: Option<TextRange>,
     /// The last value of each variable, with its scopes before its name.
@@ -60,7 +69,7 @@ impl<'a> Module<'a> {
             objects: Objects::default(),
             scopes: Vec::new(),
             branch_start: 0,
-            function_start: 0,
+            function: None,
             fault: None,
             variables: Vec::new(),
             structs: Vec::new(),
@@ -68,11 +77,29 @@ impl<'a> Module<'a> {
     }
 
     pub fn look_up(&mut self, name: &str, range: TextRange) -> Id {
-        let bound = self.scopes.iter().rev().find_map(|scope| scope.bindings.get(name));
-        match bound {
-            Some(binding) => binding.value,
-            None => self.objects.add(Object::Imported(name.to_owned(), range)),
+        let Some(value) = self.bound(name) else {
+            return self.objects.add(Object::Imported(name.to_owned(), range));
+        };
+        let is_own = self.scopes.last().is_some_and(|scope| scope.bindings.contains_key(name));
+        if let Some(function) =
+            self.function.as_mut().filter(|function| !is_own && value < function.start)
+        {
+            function.captured.push((name.to_owned(), value));
         }
+        value
+    }
+
+    /// A method does not see the names of its class.
+    pub fn bound(&self, name: &str) -> Option<Id> {
+        let scopes = self.scopes.iter().rev().enumerate();
+        let mut seen =
+            scopes.filter(|(distance, scope)| *distance == 0 || scope.kind != ScopeKind::Class);
+        seen.find_map(|(_, scope)| Some(scope.bindings.get(name)?.value))
+    }
+
+    /// Whether an object or a binding is from before the innermost branch or loop.
+    pub fn is_before_branch(&self, id: Id) -> bool {
+        id < self.branch_start
     }
 
     /// Follows code that may run once, many times or never.
@@ -88,14 +115,23 @@ impl<'a> Module<'a> {
     pub fn in_scope(
         &mut self,
         name: &str,
+        kind: ScopeKind,
         follow: impl FnOnce(&mut Self),
     ) -> (HashMap<String, Id>, Option<Id>) {
-        self.scopes.push(Scope { name: name.to_owned(), ..Scope::default() });
+        self.scopes.push(Scope { kind, name: name.to_owned(), ..Scope::default() });
         follow(self);
         let names = self.scopes.iter().map(|scope| scope.name.clone());
         let path: Vec<_> = names.filter(|name| !name.is_empty()).collect();
-        let scope = self.scopes.pop().unwrap_or_default();
+        let mut scope = self.scopes.pop().unwrap_or_default();
         let mut attributes = HashMap::new();
+        // What such a function makes may rest on a change that was not made.
+        let is_unsure = kind == ScopeKind::Function
+            && self.function.as_ref().is_some_and(|own| !own.changed.is_empty());
+        for binding in scope.bindings.values_mut().chain(&mut scope.result) {
+            if is_unsure && self.objects.is_struct(binding.value) {
+                binding.value = self.objects.unknown_struct(Cause::Computed, binding.range);
+            }
+        }
         for (name, binding) in scope.bindings {
             if matches!(self.objects.get(binding.value), Object::Struct(_) | Object::Dict(_)) {
                 self.variables.push(([&path[..], std::slice::from_ref(&name)].concat(), binding));
@@ -104,9 +140,8 @@ impl<'a> Module<'a> {
         }
         let is_variable =
             |result: &Binding| attributes.values().any(|value| *value == result.value);
-        let result = scope
-            .result
-            .filter(|result| result.value >= self.function_start && !is_variable(result));
+        let result =
+            scope.result.filter(|result| !self.is_outer(result.value) && !is_variable(result));
         self.variables.extend(result.map(|binding| (path, binding)));
         (attributes, scope.result.map(|result| result.value))
     }
@@ -122,11 +157,12 @@ impl<'a> Module<'a> {
     /// A struct that may have been replaced, or has been by who knows what, is still a table.
     fn rebound(&mut self, old: Option<Binding>, mut value: Id, range: TextRange) -> Binding {
         if let Some(old) = old {
-            let is_conditional = old.since < self.branch_start;
-            let is_unknown = matches!(self.objects.get(value), Object::Unknown(..));
+            let is_conditional = self.is_before_branch(old.since);
+            let is_unknown = self.objects.get(value).is_unknown();
             let cause = if is_conditional { Cause::Conditional } else { Cause::Computed };
             let is_struct = self.objects.is_struct(old.value) || self.objects.is_struct(value);
-            let is_import = matches!(self.objects.get(old.value), Object::Imported(..));
+            // As where `try` and `except` import one name from two places.
+            let is_import = matches!((self.objects.get(old.value), self.objects.get(value)), (Object::Imported(one, _), Object::Imported(other, _)) if one == other);
             if is_struct && (is_conditional || is_unknown) {
                 value = self.objects.unknown_struct(cause, range);
             } else if is_conditional && !is_import {
@@ -137,14 +173,16 @@ impl<'a> Module<'a> {
             value,
             range,
             since: self.objects.next_id(),
-            is_in_function: self.function_start > 0,
+            is_in_function: self.function.is_some(),
         }
     }
 
     /// Notes what the function returns.
     pub fn give_back(&mut self, mut value: Id, range: TextRange) {
         let earlier = self.scopes.last().and_then(|scope| scope.result);
-        if earlier.is_some() || self.branch_start > self.function_start {
+        if earlier.is_some()
+            || self.function.as_ref().is_some_and(|own| self.is_before_branch(own.start))
+        {
             let is_struct = self.objects.is_struct(value)
                 || earlier.is_some_and(|one| self.objects.is_struct(one.value));
             value = match is_struct {

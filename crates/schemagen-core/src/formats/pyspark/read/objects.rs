@@ -1,11 +1,13 @@
 //! Python's objects, as far as schemas need them. Variables share an object as they do in Python,
 //! since `add` changes a struct in place.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use ruff_text_size::TextRange;
 use serde_json::Value;
 
+use super::functions::Function;
 use crate::limits::MAX_FIELDS;
 
 /// All that sums and copies of lists and strings may make, which can double with each line.
@@ -35,12 +37,44 @@ pub(super) enum Object {
     Imported(String, TextRange),
     /// A class, with its attributes.
     Class(HashMap<String, Id>),
-    /// A function, with what it returns.
-    Function(Id),
+    Function(Rc<Function>),
+    /// Whatever a function is given.
+    Parameter(TextRange),
     /// Any one item of a list, as a loop has it.
     ItemOf(Id, TextRange),
     /// Only running the code would tell. The range is that of the cause.
     Unknown(Cause, TextRange),
+}
+
+impl Object {
+    /// The objects that it holds, or that it is one item of.
+    pub fn inner(&self) -> Vec<Id> {
+        match self {
+            Self::List(items) => items.clone(),
+            Self::Dict(pairs) => pairs.iter().map(|(_, value)| *value).collect(),
+            Self::Array(parts) => parts.to_vec(),
+            Self::Map(parts) => parts.to_vec(),
+            Self::Field(parts) => parts.to_vec(),
+            Self::Struct(one) | Self::ItemOf(one, _) => vec![*one],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn is_changeable(&self) -> bool {
+        matches!(
+            self,
+            Self::List(_)
+                | Self::Dict(_)
+                | Self::Array(_)
+                | Self::Map(_)
+                | Self::Field(_)
+                | Self::Parsed(Value::Object(_))
+        )
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown(..) | Self::ItemOf(..) | Self::Parameter(_))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +90,8 @@ pub(super) enum Cause {
 pub(super) struct Objects {
     all: Vec<Object>,
     copied: usize,
+    /// The lists that are tuples.
+    pub tuples: HashSet<Id>,
 }
 
 impl Objects {
@@ -126,16 +162,5 @@ impl Objects {
     pub fn may_copy(&mut self, amount: usize) -> bool {
         self.copied = self.copied.saturating_add(amount);
         self.copied <= MAX_COPIED
-    }
-
-    /// Notes that an object has been changed in a way that is not followed.
-    pub fn spoil(&mut self, mut id: Id, cause: Cause, range: TextRange) {
-        while let Object::ItemOf(list, _) = self.get(id) {
-            id = *list;
-        }
-        let id = self.list_of(id);
-        if !matches!(self.get(id), Object::Imported(..) | Object::Class(_) | Object::Unknown(..)) {
-            *self.get_mut(id) = Object::Unknown(cause, range);
-        }
     }
 }

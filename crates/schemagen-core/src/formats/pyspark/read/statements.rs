@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::{Visitor, walk_stmt};
 use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::module::Module;
+use super::module::{Module, ScopeKind};
 use super::objects::{Cause, Id, Object};
 
 /// Its types have the names of PySpark's, but other arguments.
@@ -12,7 +12,7 @@ const LOOKALIKE: &str = "pyiceberg";
 
 impl Module<'_> {
     pub fn run(&mut self, body: &[Stmt]) {
-        self.in_scope("", |module| module.visit_body(body));
+        self.in_scope("", ScopeKind::Plain, |module| module.visit_body(body));
     }
 
     pub fn assign(&mut self, target: &Expr, value: Id, range: TextRange) {
@@ -23,10 +23,26 @@ impl Module<'_> {
             {
                 self.bind(&format!("self.{}", attribute.attr), value, range);
             }
-            Expr::Attribute(ast::ExprAttribute { value: owner, .. })
-            | Expr::Subscript(ast::ExprSubscript { value: owner, .. }) => {
-                let owner = self.evaluate(owner);
-                self.spoil(owner, range);
+            Expr::Attribute(attribute) => {
+                let (owner, unknown) =
+                    (self.evaluate(&attribute.value), self.objects.computed(range));
+                match self.objects.get_mut(owner) {
+                    Object::Class(attributes) => {
+                        attributes.insert(attribute.attr.to_string(), unknown);
+                    }
+                    _ => self.spoil(owner, range),
+                }
+            }
+            Expr::Subscript(item) => {
+                let (owner, key) = (self.evaluate(&item.value), self.evaluate(&item.slice));
+                let is_sure = !self.is_outer(owner)
+                    && !self.is_before_branch(owner)
+                    && self.objects.text(key).is_some();
+                match self.objects.get_mut(owner) {
+                    Object::Dict(pairs) if is_sure => pairs.push((key, value)),
+                    Object::Dict(_) | Object::List(_) => self.lose_track_of(owner, range),
+                    _ => self.spoil(owner, range),
+                }
             }
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 let items =
@@ -49,44 +65,11 @@ impl Module<'_> {
         self.assign(target, unknown, range);
     }
 
-    pub fn spoil(&mut self, object: Id, range: TextRange) {
-        if self.objects.list_of(object) >= self.function_start {
-            self.objects.spoil(object, Cause::Computed, range);
-        }
-    }
-
     /// Binds the target of a `for` to any one item.
     pub fn iterate(&mut self, target: &Expr, iterable: &Expr) {
         let list = self.evaluate(iterable);
         let item = self.objects.add(Object::ItemOf(list, target.range()));
         self.assign(target, item, target.range());
-    }
-
-    pub fn bind_parameters(&mut self, parameters: &ast::Parameters) {
-        for parameter in parameters {
-            let unknown = self.objects.computed(parameter.name().range());
-            self.bind(parameter.name(), unknown, parameter.range());
-        }
-    }
-
-    fn function(&mut self, function: &ast::StmtFunctionDef) {
-        let start = self.objects.boundary();
-        let outer = std::mem::replace(&mut self.function_start, start);
-        let (_, result) = self.in_scope(&function.name, |module| {
-            module.bind_parameters(&function.parameters);
-            module.visit_body(&function.body);
-        });
-        self.function_start = outer;
-        // A decorator may make anything of it.
-        function.decorator_list.iter().for_each(|decorator| self.visit_expr(&decorator.expression));
-        let is_plain = function.decorator_list.iter().all(|decorator| {
-            decorator.expression.as_name_expr().is_some_and(|name| name.id == "staticmethod")
-        });
-        let value = match result.filter(|_| is_plain) {
-            Some(result) => self.objects.add(Object::Function(result)),
-            None => self.objects.computed(function.name.range()),
-        };
-        self.bind(&function.name, value, function.name.range());
     }
 
     fn import(&mut self, module: &str, aliases: &[ast::Alias]) {
@@ -114,14 +97,23 @@ impl Module<'_> {
             Stmt::AugAssign(assignment) => {
                 let (old, more) =
                     (self.evaluate(&assignment.target), self.evaluate(&assignment.value));
-                if assignment.op == Operator::Add
-                    && matches!(self.objects.get(old), Object::List(_))
-                {
+                let is_list = matches!(self.objects.get(old), Object::List(_))
+                    && !self.objects.tuples.contains(&old);
+                if is_list && assignment.op == Operator::Add {
                     let items = self.objects.items(more, range);
                     self.change_list(old, None, items, range);
                 } else {
-                    self.spoil_container(old, range);
+                    if !self.objects.tuples.contains(&old) {
+                        self.spoil(old, range);
+                    }
                     self.assign_unknown(&assignment.target, range);
+                }
+            }
+            Stmt::Global(ast::StmtGlobal { names, .. })
+            | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
+                for name in names {
+                    let object = self.look_up(name, range);
+                    self.spoil(object, range);
                 }
             }
             Stmt::Delete(deletion) => {
@@ -139,26 +131,24 @@ impl Module<'_> {
             _ => walk_stmt(self, statement),
         }
     }
-
-    fn spoil_container(&mut self, object: Id, range: TextRange) {
-        if matches!(self.objects.get(object), Object::List(_) | Object::Dict(_)) {
-            self.spoil(object, range);
-        }
-    }
 }
 
 impl<'t> Visitor<'t> for Module<'_> {
     fn visit_stmt(&mut self, statement: &'t Stmt) {
         super::expressions::with_stack(|| match statement {
-            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::FunctionDef(function) => self.define(function),
             Stmt::ClassDef(class) => {
-                let (attributes, _) =
-                    self.in_scope(&class.name, |module| module.visit_body(&class.body));
+                let (attributes, _) = self.in_scope(&class.name, ScopeKind::Class, |module| {
+                    module.visit_body(&class.body)
+                });
                 let value = self.objects.add(Object::Class(attributes));
                 self.bind(&class.name, value, class.name.range());
             }
             // This is how a script says where it starts.
-            Stmt::If(choice) if self.source[choice.test.range()].starts_with("__name__") => {
+            Stmt::If(choice)
+                if choice.elif_else_clauses.is_empty()
+                    && self.source[choice.test.range()].starts_with("__name__ ==") =>
+            {
                 self.visit_body(&choice.body)
             }
             Stmt::If(choice) => {

@@ -30,6 +30,10 @@ pub(super) fn literal(objects: &Objects, id: Id) -> Option<Value> {
     Converter::new(objects).literal(id, 0).ok()
 }
 
+pub(super) fn struct_type(objects: &Objects, id: Id) -> Option<Value> {
+    Converter::new(objects).data_type(id, 0).ok()
+}
+
 impl<'a> Converter<'a> {
     pub fn new(objects: &'a Objects) -> Self {
         Self { objects, room: 64 * MAX_FIELDS, nested: HashSet::new() }
@@ -128,7 +132,14 @@ impl<'a> Converter<'a> {
     fn obstacle(&self, id: Id, wanted: &str) -> Obstacle {
         match self.objects.get(id) {
             Object::Unknown(cause, range) => Obstacle::Unknown(*cause, *range),
-            Object::ItemOf(_, range) => Obstacle::Unknown(Cause::Computed, *range),
+            Object::ItemOf(_, range) | Object::Parameter(range) => {
+                Obstacle::Unknown(Cause::Computed, *range)
+            }
+            Object::Imported(name, _) if super::classes::type_text(name, &[]).is_some() => {
+                Obstacle::Refused(Error::schema(format!(
+                    "`{name}` is a class, and PySpark needs `{name}()`"
+                )))
+            }
             Object::Imported(_, range) => Obstacle::Imported(*range),
             _ => Obstacle::Refused(Error::schema(format!(
                 "something else stands where PySpark needs {wanted}"

@@ -14,7 +14,7 @@ use crate::{
     Entry, Error, Format, Loss, LossKind, Path, Remedy, Result, Schema, TableName, Tables,
 };
 
-/// Each variable is a table. A struct that is in no variable is named after its line, and is read
+/// Each variable is a table. A struct that is in no variable is numbered, and is read
 /// only if it is picked or there is no other.
 pub(super) fn tables(module: Module) -> Tables {
     let starts = module.source.match_indices('\n').map(|(at, _)| at + 1);
@@ -23,19 +23,11 @@ pub(super) fn tables(module: Module) -> Tables {
     let named = named_structs(&module);
     let read = |(_, binding): &(_, Binding)| {
         let schema = lines.schema(&mut converter, binding.value, binding.range);
-        // A function that computes a struct is a program, and no definition of a table.
-        schema.map_err(|error| {
-            if binding.is_in_function && error.remedy().is_some() {
-                error.finding_no_schema()
-            } else {
-                error
-            }
-        })
+        if binding.is_in_function { schema.map_err(as_program) } else { schema }
     };
     let schemas: Vec<_> = named.iter().map(read).collect();
     let (mut tables, mut uses) = (Tables::default(), HashMap::<Vec<String>, usize>::new());
-    for ((mut name, Binding { value: id, range, .. }), schema) in named.iter().cloned().zip(schemas)
-    {
+    for ((mut name, Binding { value: id, .. }), schema) in named.iter().cloned().zip(schemas) {
         // Our own modules keep their deepest parts in such variables.
         let is_private = name.last().is_some_and(|last| last.starts_with('_'));
         let naming = if is_private && converter.nested.contains(&id) {
@@ -46,36 +38,48 @@ pub(super) fn tables(module: Module) -> Tables {
         let used = uses.entry(name.clone()).or_default();
         *used += 1;
         if *used > 1 {
-            name.push(lines.name_for(range));
+            name.push(used.to_string());
         }
         tables.entries.push(entry(naming, name, schema));
     }
 
     let in_variables: HashSet<_> =
         named.iter().map(|(_, binding)| module.objects.list_of(binding.value)).collect();
-    let mut others = Vec::new();
+    let mut loose = Vec::new();
     // A struct is made after those inside it.
     for (id, range) in module.structs.iter().rev() {
         if !converter.nested.contains(id) && !in_variables.contains(&module.objects.list_of(*id)) {
-            let schema = lines.schema(&mut converter, *id, *range);
-            let schema = schema.map_err(|error| {
-                if error.remedy().is_some() { error.finding_no_schema() } else { error }
-            });
-            let naming = if named.is_empty() { Naming::Variable } else { Naming::Part };
-            others.push(entry(naming, vec![lines.name_for(*range)], schema));
+            loose.push((
+                lines.line_of(*range),
+                lines.schema(&mut converter, *id, *range).map_err(as_program),
+            ));
         }
     }
-    others.reverse();
-    if !named.is_empty() {
-        let why = "a StructType that ends up in no variable is read only with --table";
-        let note =
-            |other: &Entry| Loss::new(LossKind::Skipped, Path::ROOT, other.name.to_string(), why);
-        tables.notes.extend(others.iter().filter(|other| other.schema.is_ok()).map(note));
-    } else if let [Entry { schema: Ok(only), .. }] = &others[..] {
+    let naming = if named.is_empty() { Naming::Variable } else { Naming::Part };
+    let mut others = Vec::new();
+    for (number, (line, schema)) in (1..).zip(loose.into_iter().rev()) {
+        let name = format!("struct_{number}");
+        if naming == Naming::Part && schema.is_ok() {
+            let why = "a StructType that ends up in no variable is read only with --table";
+            tables.notes.push(Loss::new(
+                LossKind::Skipped,
+                Path::ROOT,
+                format!("{name}, on line {line}"),
+                why,
+            ));
+        }
+        others.push(entry(naming, vec![name], schema));
+    }
+    if let ([Entry { schema: Ok(only), .. }], true) = (&others[..], named.is_empty()) {
         return only.clone().into();
     }
     tables.entries.append(&mut others);
     tables
+}
+
+/// A struct that a function or a call computes is part of a program, and defines no table.
+fn as_program(error: Error) -> Error {
+    if error.remedy() == Some(&Remedy::SaveAsJson) { error.finding_no_schema() } else { error }
 }
 
 fn entry(naming: Naming, name: Vec<String>, schema: Result<Schema>) -> Entry {
@@ -97,7 +101,12 @@ fn named_structs(module: &Module) -> Vec<(Vec<String>, Binding)> {
         match objects.get(binding.value) {
             Object::Struct(_) => named.push((name, *binding)),
             Object::Dict(pairs) => {
-                for (key, value) in pairs.iter().filter(|(_, value)| objects.is_struct(*value)) {
+                let latest: HashMap<_, _> =
+                    pairs.iter().map(|(key, value)| (objects.text(*key), *value)).collect();
+                let is_table = |(key, value): &&(Id, Id)| {
+                    objects.is_struct(*value) && latest[&objects.text(*key)] == *value
+                };
+                for (key, value) in pairs.iter().filter(is_table) {
                     if let Some(key) = objects.text(*key).filter(|_| seen.insert(*value)) {
                         named.push((
                             [name.clone(), TableName::parse(key).0].concat(),
@@ -121,10 +130,6 @@ struct Lines<'a> {
 impl Lines<'_> {
     fn line_of(&self, range: TextRange) -> u64 {
         self.starts.partition_point(|start| *start <= range.start().to_usize()) as u64 + 1
-    }
-
-    fn name_for(&self, range: TextRange) -> String {
-        format!("line_{}", self.line_of(range))
     }
 
     fn schema(&self, converter: &mut Converter, id: Id, range: TextRange) -> Result<Schema> {
