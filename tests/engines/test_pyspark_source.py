@@ -64,7 +64,7 @@ def built(source):
 
 def test_each_variable_is_what_pyspark_builds():
     tables, expected = schemagen.tables(MODULE), built(MODULE)
-    assert set(tables) == {*expected, "make", "unused"} and len(expected) == 8
+    assert set(tables) == {*expected, "make"} and len(expected) == 8
     for name, struct in expected.items():
         with about(name):
             assert tables[name].to_spark().jsonValue() == struct.jsonValue()

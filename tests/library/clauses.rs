@@ -185,3 +185,28 @@ fn a_dataframes_char_keeps_its_length_and_is_written_as_it_was() {
     assert_eq!(value(&text_of(&read(json), Format::Spark)), value(json));
     assert_eq!(kinds(json, Format::Spark), []);
 }
+
+#[test]
+fn a_column_that_shifts_breaks_files_which_are_read_by_position() {
+    for (clause, is_breaking) in
+        [("USING parquet", false), ("USING csv", true), ("STORED AS TEXTFILE", true)]
+    {
+        let table = |columns| read(&format!("CREATE TABLE t ({columns}) {clause}"));
+        let breaks = |columns| diff(&table("a INT, b INT"), &table(columns), None).is_breaking();
+        assert_eq!([breaks("b INT, a INT"), breaks("a INT, c INT, b INT")], [is_breaking; 2]);
+        assert!(!breaks("a INT, b INT, c INT"));
+    }
+    let table = |sep| read(&format!("CREATE TABLE t (a INT) USING csv OPTIONS (sep = '{sep}')"));
+    assert!(diff(&table(','), &table('|'), None).is_breaking());
+}
+
+#[test]
+fn a_renamed_column_is_renamed_in_the_clauses() {
+    let table = |name| {
+        format!(
+            "CREATE TABLE t ({name} INT, CONSTRAINT c CHECK ({name} > 0)) USING delta PARTITIONED BY ({name})"
+        )
+    };
+    let renamed = read(&format!("{}; ALTER TABLE t RENAME COLUMN a TO b", table("a")));
+    assert_eq!(text_of(&renamed, Format::SparkSql), text_of(&read(&table("b")), Format::SparkSql));
+}

@@ -27,7 +27,11 @@ fn each_text_is_read_in_its_own_dialect() {
         ("a INT64, n NUMERIC", BigQuery, "a: BIGINT, n: DECIMAL(38,9)"),
         ("a: int, f: float", Spark, "a: INT, f: FLOAT"),
         ("a:integer,f:float", BigQuery, "a: BIGINT, f: DOUBLE"),
-        ("- name: a\n  type: BOOL\n  description: !include\n    file: x\n", BigQuery, "a: BOOLEAN"),
+        (
+            "- name: a\n  type: BOOL\n  description: !include-text\n    file: x\n",
+            BigQuery,
+            "a: BOOLEAN",
+        ),
         ("# root\n#  |-- a: long (nullable = true)\n", Spark, "a: BIGINT"),
         (
             "- name: 007\n  type: BOOL\n  description: 1.10\n",

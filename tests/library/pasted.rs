@@ -67,6 +67,7 @@ fn a_computed_struct_is_an_error_at_its_line_and_stops_no_other() {
         ("bad.fields[0].nullable = False", "is computed"),
         ("bad.fields.pop()", "is computed"),
         ("del bad.fields[0]", "is computed"),
+        ("setattr(bad.fields[0], 'nullable', False)", "is computed"),
         ("for field in bad: field.nullable = False", "is computed"),
         ("for c in 'ab': bad.add(c, 'date')", "depends on a condition or a loop"),
         ("[bad.add('b', 'date') for _ in x]", "depends on a condition or a loop"),
@@ -99,4 +100,22 @@ fn a_module_that_would_blow_up_is_refused() {
     }
     let chain = format!("s = StructType(){}", ".add('a', 'date')".repeat(3000));
     assert_eq!(Schema::parse(&chain, None).unwrap().fields.len(), 3000);
+}
+
+#[test]
+fn a_call_never_changes_a_struct_unseen() {
+    let start = "kind = DateType()\ns = StructType([StructField('a', kind)])\n";
+    for code in [
+        "def grow(): s.add('b', 'date')\ngrow()",
+        "def grow(x): x.add('b', 'date')\ngrow(s)",
+        "def loosen(x): x.fields[0].nullable = False\nloosen(s)",
+        "def make(): return StructType([StructField('a', kind)])\nkind = LongType()\ns = make()",
+    ] {
+        let error = Tables::parse(&format!("{start}{code}"), None).unwrap().get("s").unwrap_err();
+        assert!(error.message().contains("is computed"), "{code}: {error}");
+    }
+    for code in ["def grow(): s.add('b', 'date')", "t = copy.deepcopy(s).add('b', 'date')"] {
+        let tables = Tables::parse(&format!("import copy\n{start}{code}"), None).unwrap();
+        assert_eq!(spelt(&tables.get("s").unwrap()), "a: DATE", "{code}");
+    }
 }

@@ -285,3 +285,38 @@ fn a_table_is_picked_by_its_name_or_an_unambiguous_end() {
         assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn nothing_between_the_statements_hides_a_change() {
+    let create = "CREATE TABLE t (a INT) USING delta";
+    let alter = "ALTER TABLE t ADD COLUMN b DATE";
+    for script in [
+        format!("{create};\n/* reads data/*.json */\n{alter};"),
+        format!("{create} COMMENT '''quoted''';\n{alter};"),
+        format!("{create};\nALTER TABLE T ADD COLUMN b DATE;"),
+        format!("{create}\nOPTIMIZE t;\n{alter};"),
+        format!("{create};\n{alter};\n-- +goose Down\nALTER TABLE t DROP COLUMN b;"),
+        format!(
+            "-- Databricks notebook source\n{create}\n\n-- COMMAND ----------\n\n-- MAGIC %sql\n-- MAGIC {alter}"
+        ),
+    ] {
+        assert_eq!(tables(&script), ["t(a: INT, b: DATE)"], "{script}");
+    }
+}
+
+#[test]
+fn a_table_is_known_by_its_catalog_too() {
+    let script =
+        "USE CATALOG x; CREATE TABLE d.t (a DATE); USE CATALOG y; CREATE TABLE d.t (b DATE);
+        ALTER TABLE x.d.t ADD COLUMN c DATE";
+    assert_eq!(tables(script), ["x.d.t(a: DATE, c: DATE)", "y.d.t(b: DATE)"]);
+}
+
+#[test]
+fn hive_may_rename_a_column_to_one_of_sparks_words() {
+    for name in ["comment", "type"] {
+        let script =
+            format!("CREATE TABLE t (a INT) STORED AS orc; ALTER TABLE t CHANGE a {name} BIGINT");
+        assert_eq!(only(&script), format!("{name}: BIGINT"));
+    }
+}

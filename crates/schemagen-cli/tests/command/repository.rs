@@ -143,6 +143,8 @@ fn migrations_change_the_tables_of_earlier_files() {
         ("in/V1_create.sql", "CREATE TABLE t (a INT64)"),
         ("in/V2_add.sql", "ALTER TABLE t ADD COLUMN b DATE"),
         ("in/V10_rename.sql", "ALTER TABLE t RENAME COLUMN b TO c"),
+        ("in/U10__rename.sql", "ALTER TABLE t RENAME COLUMN c TO b"),
+        ("in/V11_swap.sql", "CREATE TABLE new LIKE t; DROP TABLE t; ALTER TABLE new RENAME TO t"),
     ]);
     assert_eq!(folder.run("convert in --table t --to spark-ddl").stdout, "a BIGINT,c DATE\n");
 }
@@ -206,4 +208,24 @@ fn diff_lists_the_tables_that_are_added_dropped_and_changed() {
         json["tables"][2],
         serde_json::json!({"name": "shop.users", "status": "dropped", "breaking": true})
     );
+}
+
+#[test]
+fn a_migration_that_drops_a_table_is_breaking() {
+    let folder = Folder::with(&[
+        ("old/1_start.sql", SCRIPT),
+        ("new/1_start.sql", SCRIPT),
+        ("new/2_drop.sql", "DROP TABLE shop.users"),
+    ]);
+    let run = folder.run("diff old new -q");
+    let line = "breaking shop.users: table-dropped (its data is lost)\n";
+    assert_eq!((run.status, &*run.stdout), (1, line));
+}
+
+#[test]
+fn a_package_does_not_hide_a_module_of_the_users() {
+    let folder = repository();
+    folder.write("out/raw.py", "mine = 1");
+    let run = folder.run("convert in --to pyspark --package -o out/");
+    assert!(run.status == 2 && run.stderr.contains("the module name of"), "{run:?}");
 }
