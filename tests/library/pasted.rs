@@ -71,6 +71,7 @@ fn a_computed_struct_is_an_error_at_its_line_and_stops_no_other() {
         ("for field in bad: field.nullable = False", "is computed"),
         ("for c in 'ab': bad.add(c, 'date')", "depends on a condition or a loop"),
         ("[bad.add('b', 'date') for _ in x]", "depends on a condition or a loop"),
+        ("try: load(); bad.add('b', 'date')\nexcept: pass", "depends on a condition or a loop"),
         ("if x: bad = StructType([])", "depends on a condition or a loop"),
         (
             "bad = StructType([StructField('a', DateType()) StructField('b', DateType())])",
@@ -107,6 +108,10 @@ fn a_call_never_changes_a_struct_unseen() {
     let start = "kind = DateType()\ns = StructType([StructField('a', kind)])\n";
     for code in [
         "def grow(): s.add('b', 'date')\ngrow()",
+        "class A:\n  def grow(self): s.add('b', 'date')\nA().grow()",
+        "class A:\n  def __init__(self): self.x = s\n  def grow(self): self.x.add('b', 'date')",
+        "(s if x else y).add('b', 'date')",
+        "(given or s).add('b', 'date')",
         "def grow(x): x.add('b', 'date')\ngrow(s)",
         "def loosen(x): x.fields[0].nullable = False\nloosen(s)",
         "def make(): return StructType([StructField('a', kind)])\nkind = LongType()\ns = make()",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use schemagen_core::formats::rust;
 use schemagen_core::passes::Adjustments;
-use schemagen_core::sources::{Destination, Input, stem};
+use schemagen_core::sources::{Destination, Input};
 use schemagen_core::{Engine, Entry, Error, ErrorKind, Path, Result, Schema, Tables, TypeOverride};
 
 use crate::exact_floats;
@@ -183,7 +183,7 @@ impl Builder {
                 Content::Sample => {
                     let origin = Origin {
                         title: path.display().to_string(),
-                        table: stem(place),
+                        table: schemagen_core::sources::stem(place),
                         sample: Some(path),
                     };
                     found.push((origin, self.infer_sample(path, Vec::new())?));

@@ -302,7 +302,7 @@ impl Module<'_> {
         items: Result<Vec<Id>, Id>,
         range: TextRange,
     ) {
-        if self.is_outer(list) {
+        if self.is_outer(list) || matches!(self.objects.get(list), Object::ItemOf(..)) {
             return self.spoil(list, range);
         }
         let is_conditional = self.is_before_branch(list);

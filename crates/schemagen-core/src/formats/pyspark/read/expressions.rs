@@ -52,7 +52,7 @@ impl Module<'_> {
             }
             Expr::Attribute(attribute) => {
                 if attribute.value.as_name_expr().is_some_and(|name| name.id == "self") {
-                    return Some(self.look_up(&format!("self.{}", attribute.attr), range));
+                    return Some(self.own_attribute(&attribute.attr, range));
                 }
                 let owner = self.evaluate(&attribute.value);
                 self.attribute(owner, &attribute.attr, range)
@@ -64,12 +64,8 @@ impl Module<'_> {
                 self.assign(&named.target, value, range);
                 Some(value)
             }
-            Expr::If(choice) => {
-                let sides = [&choice.body, &choice.orelse]
-                    .map(|side| self.in_branch(|module| module.evaluate(side)));
-                let is_struct = sides.iter().any(|side| self.objects.is_struct(*side));
-                is_struct.then(|| self.objects.unknown_struct(Cause::Conditional, range))
-            }
+            Expr::If(choice) => Some(self.one_of([&*choice.body, &*choice.orelse], range)),
+            Expr::BoolOp(choice) => Some(self.one_of(&choice.values, range)),
             // What is inside may still make a struct, or change one.
             _ => {
                 self.in_branch(|module| {
@@ -85,6 +81,25 @@ impl Module<'_> {
                 });
                 None
             }
+        }
+    }
+
+    /// Whichever side a condition picks. To change it may change any of them.
+    fn one_of<'t>(&mut self, sides: impl IntoIterator<Item = &'t Expr>, range: TextRange) -> Id {
+        let evaluate = |side| self.in_branch(|module| module.evaluate(side));
+        let sides: Vec<_> = sides.into_iter().map(evaluate).collect();
+        let is_struct = sides.iter().any(|side| self.objects.is_struct(*side));
+        let sides = self.objects.add(Object::List(sides));
+        let picked = self.objects.add(Object::ItemOf(sides, range));
+        if is_struct { self.objects.add(Object::Struct(picked)) } else { picked }
+    }
+
+    /// `self.name`. What another method has set may since have been replaced.
+    fn own_attribute(&mut self, name: &str, range: TextRange) -> Id {
+        let full_name = format!("self.{name}");
+        match self.own_attributes.get(name).filter(|_| self.bound(&full_name).is_none()) {
+            Some(value) => self.objects.add(Object::ItemOf(*value, range)),
+            None => self.look_up(&full_name, range),
         }
     }
 

@@ -32,6 +32,10 @@ impl Module<'_> {
             module.visit_body(&definition.body);
         });
         let own = std::mem::replace(&mut self.function, outer).unwrap_or_default();
+        // The calls of a method are not followed, so it is taken to be called.
+        if self.is_in_class() {
+            own.changed.iter().for_each(|object| self.spoil(*object, definition.name.range()));
+        }
         // A decorator may make anything of it.
         let mut is_plain = true;
         for decorator in &definition.decorator_list {

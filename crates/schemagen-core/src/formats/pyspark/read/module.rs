@@ -55,6 +55,8 @@ pub(super) struct Module<'a> {
     pub fault: Option<TextRange>,
     /// The last value of each variable, with its scopes before its name.
     pub variables: Vec<(Vec<String>, Binding)>,
+    /// What any method last assigned to each attribute of `self`.
+    pub own_attributes: HashMap<String, Id>,
     /// Every struct that a call makes.
     pub structs: Vec<(Id, TextRange)>,
 }
@@ -72,6 +74,7 @@ impl<'a> Module<'a> {
             function: None,
             fault: None,
             variables: Vec::new(),
+            own_attributes: HashMap::new(),
             structs: Vec::new(),
         }
     }
@@ -95,6 +98,10 @@ impl<'a> Module<'a> {
         let mut seen =
             scopes.filter(|(distance, scope)| *distance == 0 || scope.kind != ScopeKind::Class);
         seen.find_map(|(_, scope)| Some(scope.bindings.get(name)?.value))
+    }
+
+    pub fn is_in_class(&self) -> bool {
+        self.scopes.last().is_some_and(|scope| scope.kind == ScopeKind::Class)
     }
 
     /// Whether an object or a binding is from before the innermost branch or loop.

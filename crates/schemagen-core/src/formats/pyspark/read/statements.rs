@@ -21,6 +21,7 @@ impl Module<'_> {
             Expr::Attribute(attribute)
                 if attribute.value.as_name_expr().is_some_and(|name| name.id == "self") =>
             {
+                self.own_attributes.insert(attribute.attr.to_string(), value);
                 self.bind(&format!("self.{}", attribute.attr), value, range);
             }
             Expr::Attribute(attribute) => {
@@ -163,6 +164,9 @@ impl<'t> Visitor<'t> for Module<'_> {
                 module.visit_body(&repetition.orelse);
             }),
             Stmt::While(_) => self.in_branch(|module| walk_stmt(module, statement)),
+            Stmt::Try(attempt) if attempt.handlers.iter().any(goes_on) => {
+                self.in_branch(|module| walk_stmt(module, statement))
+            }
             Stmt::With(_) | Stmt::Try(_) | Stmt::Match(_) => walk_stmt(self, statement),
             _ => {
                 self.fault = self.fault_in(statement.range());
@@ -187,4 +191,9 @@ impl<'t> Visitor<'t> for Module<'_> {
     fn visit_expr(&mut self, expression: &'t Expr) {
         self.evaluate(expression);
     }
+}
+
+/// Whether the program runs on after this, with only a part of the `try` done.
+fn goes_on(ast::ExceptHandler::ExceptHandler(handler): &ast::ExceptHandler) -> bool {
+    !matches!(handler.body.last(), Some(Stmt::Raise(_)))
 }
