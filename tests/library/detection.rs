@@ -32,6 +32,11 @@ fn each_text_is_read_in_its_own_dialect() {
             BigQuery,
             "a: BOOLEAN",
         ),
+        (
+            r#"{"job": 1, "table": {"schema": [{"name": "a", "type": "BOOL"}]}}"#,
+            BigQuery,
+            "a: BOOLEAN",
+        ),
         ("# root\n#  |-- a: long (nullable = true)\n", Spark, "a: BIGINT"),
         (
             "- name: 007\n  type: BOOL\n  description: 1.10\n",

@@ -210,6 +210,11 @@ fn columns_are_read_as_each_engine_prints_them() {
             "CREATE EXTERNAL TABLE t (a INT64, f STRING) WITH PARTITION COLUMNS (f STRING)",
             "a: BIGINT, f: STRING",
         ),
+        (
+            "CREATE TABLE t (a INT NOT NULL ENABLE RELY, b INT) STORED AS orc;
+             ALTER TABLE t CHANGE b b INT CONSTRAINT c NOT NULL DISABLE NOVALIDATE RELY",
+            "a: INT NOT NULL, b: INT",
+        ),
         ("CREATE TABLE t (s ARRAY<STRING COLLATE UTF8_BINARY>) USING parquet", "s: ARRAY<STRING>"),
         (
             "CREATE TABLE t (a STRING COLLATE '', b STRING) DEFAULT COLLATE 'und:ci'",

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::wrappers::{is_key, member, unwrap};
+use super::wrappers::{is_key, member, unwrap, without_settings};
 use crate::engines::bigquery::{ATTRIBUTES, ROUNDING_MODE};
 use crate::grammar::bigquery_type::BigQueryType;
 use crate::grammar::document::{Document, unknown_key};
@@ -34,13 +34,14 @@ enum FieldMode {
 
 pub(super) fn read_document(document: &Document) -> Result<Schema> {
     let mut reader = FieldListReader { document, losses: Vec::new() };
-    let list = unwrap(&document.root, &mut reader.losses)
+    let root = without_settings(&document.root);
+    let list = unwrap(root, &mut reader.losses)
         .ok_or_else(|| Error::schema("no list of fields with `name` and `type` is here"))?;
     if list.is_empty() {
         return Err(Error::schema("the list of fields is empty"));
     }
     let fields = reader.fields(list, &Trail::ROOT)?;
-    let mut table = super::table::table(&document.root, &mut reader.losses);
+    let mut table = super::table::table(root, &mut reader.losses);
     if let Some(table) = &mut table {
         table.normalize(&fields);
     }

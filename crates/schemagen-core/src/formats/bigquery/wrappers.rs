@@ -7,6 +7,12 @@ use crate::{Loss, Trail};
 
 const WRAPPERS: [&str; 3] = ["fields", "schema", "BigQuery Schema"];
 
+/// The whole table in a file that keeps it under `table`, beside other settings. Else the root.
+pub(super) fn without_settings(root: &Value) -> &Value {
+    let is_wrapper = |node| WRAPPERS.iter().any(|key| member(node, key).is_some());
+    member(root, "table").filter(|table| is_wrapper(table) && !is_wrapper(root)).unwrap_or(root)
+}
+
 /// The list of fields in `node`. What else its wrappers say of the columns is added to `losses`.
 pub(super) fn unwrap<'v>(node: &'v Value, losses: &mut Vec<Loss>) -> Option<&'v [Value]> {
     if let Some(list) = node.as_array() {

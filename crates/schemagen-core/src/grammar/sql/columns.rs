@@ -2,7 +2,7 @@
 
 use super::ROOT;
 use super::bigquery_column::{bigquery_clauses, bigquery_column_named};
-use super::constraints::column_constraint;
+use super::constraints::{column_constraint, traits};
 use crate::syntax::{Dialect, Parser};
 use crate::text::shortened;
 use crate::{
@@ -33,6 +33,17 @@ pub(super) fn column_named(
             column_constraint(parser, name).map_err(|error| error.at(trail))?
         {
             table.constraints.push(constraint);
+        } else if !field.nullable && parser.sees_any(&["ENABLE", "DISABLE"]) {
+            if traits(parser).iter().any(|word| word == "DISABLE") {
+                let why = "Hive does not enforce it, so the column may hold nulls";
+                losses.push(Loss::new(
+                    LossKind::Attribute,
+                    trail,
+                    "`NOT NULL DISABLE` is dropped",
+                    why,
+                ));
+                field.nullable = true;
+            }
         } else if parser.eat("NULL") {
             // It only says what is so anyway.
         } else if let Some(placeholder) = parser.placeholder() {

@@ -120,7 +120,7 @@ pub(super) fn generation_or_mask<'a>(parser: &mut Parser<'a>) -> Result<&'a str>
     Ok(parser.since(start))
 }
 
-fn traits(parser: &mut Parser) -> Vec<String> {
+pub(super) fn traits(parser: &mut Parser) -> Vec<String> {
     let is_bigquery = parser.dialect() == Dialect::BigQuery;
     let words = std::iter::from_fn(|| parser.eat_any(&TRAITS));
     // BigQuery enforces no key, and its writer always says so.
