@@ -2,18 +2,20 @@
 
 import json
 import shutil
+import tempfile
 import time
 from pathlib import Path
 
 from schemas import TYPES
 from timing import SCRATCH, head, row, run, seconds
 
+TOP = SCRATCH / "repositories"
 SIZES = [1000, 10_000]
 COLUMNS = [(f"column_{number}", TYPES[number % len(TYPES)]) for number in range(20)]
 
 
 def make(tables: int) -> dict[str, Path]:
-    shutil.rmtree(top := SCRATCH / f"{tables} tables", ignore_errors=True)
+    top = TOP / f"{tables} tables"
     statements, variables = [], []
     for number in range(tables):
         columns = ",\n  ".join(
@@ -32,13 +34,14 @@ def make(tables: int) -> dict[str, Path]:
     return {path.stem: path for path in sorted(top.iterdir())}
 
 
-def into_empty_folder(*arguments: object) -> float:
+def into_new_folder(*arguments: object) -> float:
     """The seconds of the fastest of three runs that each write every file."""
     times = []
     for _ in range(3):
-        shutil.rmtree(SCRATCH / "out", ignore_errors=True)
+        # None is removed before the end: ext4 is slow to make files where some just were.
+        folder = tempfile.mkdtemp(dir=TOP)
         start = time.perf_counter()
-        run(*arguments, "-o", f"{SCRATCH}/out/")
+        run(*arguments, "-o", f"{folder}/")
         times.append(time.perf_counter() - start)
     return min(times)
 
@@ -52,9 +55,10 @@ def main() -> None:
 
     for sort in made[0]:
         for to in ["spark", "pyspark --package", "rust --package"]:
-            times = [into_empty_folder("convert", one[sort], "--to", *to.split()) for one in made]
+            times = [into_new_folder("convert", one[sort], "--to", *to.split()) for one in made]
             report(f"{sort} to `{to}`", times)
         report(f"`diff` of a {sort}", [seconds("diff", one[sort], one[sort]) for one in made])
+    shutil.rmtree(TOP)
 
 
 if __name__ == "__main__":
