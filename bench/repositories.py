@@ -34,16 +34,18 @@ def make(tables: int) -> dict[str, Path]:
     return {path.stem: path for path in sorted(top.iterdir())}
 
 
-def into_new_folder(*arguments: object) -> float:
-    """The seconds of the fastest of three runs that each write every file."""
-    times = []
-    for _ in range(3):
-        # None is removed before the end: ext4 is slow to make files where some just were.
-        folder = tempfile.mkdtemp(dir=TOP)
-        start = time.perf_counter()
-        run(*arguments, "-o", f"{folder}/")
-        times.append(time.perf_counter() - start)
-    return min(times)
+def into_new_folder(source: Path, to: str) -> float:
+    # None is removed before the end: ext4 is slow to make files where some just were.
+    folder = tempfile.mkdtemp(dir=TOP)
+    start = time.perf_counter()
+    run("convert", source, "--to", *to.split(), "-o", f"{folder}/")
+    return time.perf_counter() - start
+
+
+def conversions(sources: list[Path], to: str) -> list[float]:
+    """The best seconds of three for each. They take turns, since the disk's speed drifts."""
+    rounds = [[into_new_folder(source, to) for source in sources] for _ in range(3)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -55,8 +57,7 @@ def main() -> None:
 
     for sort in made[0]:
         for to in ["spark", "pyspark --package", "rust --package"]:
-            times = [into_new_folder("convert", one[sort], "--to", *to.split()) for one in made]
-            report(f"{sort} to `{to}`", times)
+            report(f"{sort} to `{to}`", conversions([one[sort] for one in made], to))
         report(f"`diff` of a {sort}", [seconds("diff", one[sort], one[sort]) for one in made])
     shutil.rmtree(TOP)
 

@@ -6,6 +6,7 @@
 pub mod compare;
 pub mod engines;
 pub mod formats;
+pub mod parallel;
 pub mod passes;
 #[cfg(feature = "files")]
 pub mod sources;

@@ -63,7 +63,7 @@ fn write_package(members: &[Member]) -> Result<Package> {
     let namespace = members.first().and_then(|first| first.options.namespace.as_deref());
     let tables = members.iter().map(|member| (quoted(&member.name), class_name(&member.options)));
     let index = Index { namespace, margin: margin_in(namespace), tables: tables.collect() };
-    let modules = members.iter().map(|member| write(member.schema, &member.options)).collect();
+    let modules = crate::parallel::map(members, |member| write(member.schema, &member.options));
     Ok(Package { modules, shared: vec![("Tables.cs".into(), render(&index)?)] })
 }
 

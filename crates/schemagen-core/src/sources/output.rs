@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, parallel};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -91,22 +91,10 @@ fn check_replaceable(path: &Path) -> Result<()> {
 
 /// Each file waits for the disk, which takes many at once nearly as fast as one.
 fn replace_all(files: &[(&Path, &[u8])]) -> Result<()> {
-    let replace_some = |some: &[(&Path, &[u8])]| {
-        some.iter().try_for_each(|(path, content)| {
-            replace(path, content).map_err(|error| Error::from(error).in_file(path.display()))
-        })
-    };
-    std::thread::scope(|scope| {
-        let mut shares = files.chunks(files.len().div_ceil(MAX_WRITERS).max(8));
-        let own = shares.next().unwrap_or_default();
-        let start =
-            |some| std::thread::Builder::new().spawn_scoped(scope, move || replace_some(some));
-        let writers = shares.map(start).collect::<io::Result<Vec<_>>>()?;
-        replace_some(own)?;
-        writers.into_iter().try_for_each(|writer| {
-            writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
+    let outcomes = parallel::map_on(MAX_WRITERS, files, |(path, content)| {
+        replace(path, content).map_err(|error| Error::from(error).in_file(path.display()))
+    });
+    outcomes.into_iter().collect()
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

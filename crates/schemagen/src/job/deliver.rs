@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemagen_core::parallel;
 use schemagen_core::text::counted;
 
 use super::package::PackageFolder;
@@ -23,12 +24,9 @@ impl Job {
         let package = folder.map(|folder| PackageFolder { folder, format });
         let rendered = match &package {
             Some(package) => package.render(&tables, &self.options)?,
-            None => {
-                let render = |(task, schema): &(Task, Schema)| {
-                    task.product(format.write(schema, &task.options(&self.options)))
-                };
-                tables.iter().map(render).collect()
-            }
+            None => parallel::map(&tables, |(task, schema)| {
+                task.product(format.write(schema, &task.options(&self.options)))
+            }),
         };
         let mut products = Vec::new();
         for outcome in rendered {

@@ -5,10 +5,10 @@ use std::path::Path;
 use askama::Template;
 
 use super::write::{self, python_string};
-use crate::Result;
 use crate::formats::registry::{Member, Package, folders_of};
 use crate::grammar::source_code::render;
 use crate::text::natural_order;
+use crate::{Result, parallel};
 
 pub(super) const INDEX: &str = "__init__.py";
 
@@ -40,8 +40,8 @@ pub(super) fn write(members: &[Member]) -> Result<Package> {
         }
         shared.push((folder.join(INDEX), render(&init)?));
     }
-    let modules = members.iter().map(|member| write::write(member.schema, &member.options));
-    Ok(Package { modules: modules.collect(), shared })
+    let modules = parallel::map(members, |member| write::write(member.schema, &member.options));
+    Ok(Package { modules, shared })
 }
 
 fn index_entry(member: &Member) -> (String, String) {

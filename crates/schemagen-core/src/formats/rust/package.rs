@@ -6,7 +6,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::types::Crate;
-use super::{RustModule, Wire, identifiers, options_for, plan, structs_of};
+use super::{Helper, RustModule, Wire, identifiers, options_for, plan, structs_of};
 use crate::formats::registry::{Member, Package, folders_of};
 use crate::grammar::source_code::naming::snake_case;
 use crate::grammar::source_code::render;
@@ -37,24 +37,12 @@ pub(super) fn module_name(stem: &str) -> String {
 
 pub(super) fn write(members: &[Member]) -> Result<Package> {
     let (mut wire, mut crates, mut modules) = (Wire::default(), BTreeSet::new(), Vec::new());
-    for member in members {
-        let planned = member
-            .schema
-            .check_limits()
-            .and_then(|()| plan::plan(member.schema, &options_for(&member.options)));
-        modules.push(planned.and_then(|plan| {
-            let mut items = structs_of(&plan)?;
-            if !plan.helpers.is_empty() {
-                items.insert(
-                    0,
-                    format!("use {}wire;", "super::".repeat(member.file.iter().count())),
-                );
-            }
-            let output = render(&RustModule { dependencies: Vec::new(), items })?;
-            wire.helpers.extend(plan.helpers);
+    for (member, outcome) in members.iter().zip(crate::parallel::map(members, module_of)) {
+        modules.push(outcome.map(|(written, helpers, needed)| {
+            wire.helpers.extend(helpers);
             wire.writes_decimals_as_numbers |= member.schema.rows == Rows::Inferred;
-            crates.extend(plan.crates);
-            Ok(Written { output, losses: plan.losses })
+            crates.extend(needed);
+            written
         }));
     }
     let mut shared = Vec::new();
@@ -73,6 +61,18 @@ pub(super) fn write(members: &[Member]) -> Result<Package> {
         shared.push(("wire.rs".into(), wire.as_file()?));
     }
     Ok(Package { modules, shared })
+}
+
+/// A table's module, and what it needs of `wire` and of other crates.
+fn module_of(member: &Member) -> Result<(Written, BTreeSet<Helper>, BTreeSet<Crate>)> {
+    member.schema.check_limits()?;
+    let plan = plan::plan(member.schema, &options_for(&member.options))?;
+    let mut items = structs_of(&plan)?;
+    if !plan.helpers.is_empty() {
+        items.insert(0, format!("use {}wire;", "super::".repeat(member.file.iter().count())));
+    }
+    let output = render(&RustModule { dependencies: Vec::new(), items })?;
+    Ok((Written { output, losses: plan.losses }, plan.helpers, plan.crates))
 }
 
 fn index_entry(member: &Member) -> (String, String) {
