@@ -124,3 +124,15 @@ fn a_call_never_changes_a_struct_unseen() {
         assert_eq!(spelt(&tables.get("s").unwrap()), "a: DATE", "{code}");
     }
 }
+
+#[test]
+fn a_notebooks_own_lines_are_passed_over() {
+    let table = |name| format!("{name} = StructType([StructField('a', DateType())])");
+    for line in
+        ["%pip install -U x==1", "!ls -l /tmp/*.json", "%%time", "df.show?", "x = [a?\n, ?]"]
+    {
+        let tables =
+            Tables::parse(&format!("{}\n{line}\n{}", table("s"), table("t")), None).unwrap();
+        assert_eq!(["s", "t"].map(|name| spelt(&tables.get(name).unwrap())), ["a: DATE"; 2]);
+    }
+}

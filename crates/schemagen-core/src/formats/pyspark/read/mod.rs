@@ -30,8 +30,9 @@ pub(super) fn read(text: &SchemaText) -> Result<Tables> {
     if let Some(printed) = printed::find(text.text) {
         return printed::read(text.text, printed).map(Tables::from);
     }
-    // A notebook's lines, such as `%pip install`, may be in a module too.
-    let parsed = ruff_python_parser::parse_unchecked_source(text.text, PySourceType::Ipynb);
+    // The parser's mode for notebooks panics on some texts. In this one, a line such as
+    // `%pip install` is a syntax error that spoils no other.
+    let parsed = ruff_python_parser::parse_unchecked_source(text.text, PySourceType::Python);
     if open_tokens(parsed.tokens()) > MAX_OPEN_TOKENS {
         // To drop so deep a tree would overflow the stack.
         std::mem::forget(parsed);
