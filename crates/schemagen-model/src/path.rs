@@ -55,6 +55,11 @@ impl Path {
     /// The schema as a whole.
     pub const ROOT: Self = Self(Vec::new());
 
+    /// The path of a top-level field, whatever its name holds.
+    pub fn of_column(name: impl Into<String>) -> Self {
+        Self(vec![Step::Field(name.into())])
+    }
+
     /// Whether this is the schema as a whole.
     pub fn is_root(&self) -> bool {
         self.0.is_empty()

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::registry::{Descriptor, Render, Writer};
 use crate::engines::spark::{CatalogTable, Use, fit_for_ddl};
-use crate::grammar::sql::{ESCAPED_VARIABLE, made_up_name};
+use crate::grammar::sql::made_up_name;
+use crate::grammar::sql::variables::{ESCAPED_VARIABLE, VARIABLE, escape_variables};
 use crate::schema::listed;
 use crate::syntax::{Dialect, Quoted, SparkColumns};
 use crate::text::backticked;
@@ -25,15 +26,12 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     }),
 };
 
-/// Spark fills in what follows this, wherever in a statement it stands.
-const VARIABLE: &str = "${";
-
 fn write(schema: &Schema, options: &WriteOptions) -> Result<Written> {
     refuse_unwritable(schema)?;
     let mut fitted = fit_for_ddl(&schema.columns_alone(), Use::Table);
     let name = name_to_write(schema, options).map(|name| TableName::parse(&name));
     let CatalogTable { table, mut losses } =
-        CatalogTable::fit(schema.table.as_ref(), name, &fitted.fields);
+        CatalogTable::fit(schema.table.as_ref(), name, &fitted);
     fitted.losses.append(&mut losses);
 
     let mut items = columns(&fitted.fields, &table);
@@ -88,7 +86,7 @@ fn columns(fields: &[Field], table: &Table) -> Vec<String> {
         }
     }
     let column = |field: &Field| {
-        as_text(&SparkColumns(std::slice::from_ref(field)).to_string())
+        escape_variables(&SparkColumns(std::slice::from_ref(field)).to_string())
             + rules.get(field.name.as_str()).map_or("", String::as_str)
     };
     fields.iter().map(column).collect()
@@ -128,10 +126,5 @@ fn value(option: &TableOption) -> String {
 }
 
 fn string(text: &str) -> String {
-    as_text(&Quoted(text).to_string())
-}
-
-/// Keeps Spark from putting a variable's value, or a secret of its environment, into a string.
-fn as_text(with_strings: &str) -> String {
-    with_strings.replace(VARIABLE, ESCAPED_VARIABLE)
+    escape_variables(&Quoted(text).to_string())
 }

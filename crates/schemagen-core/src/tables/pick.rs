@@ -82,12 +82,13 @@ impl Tables {
     }
 
     fn position(&self, name: &str) -> Result<usize> {
-        if !self.has(name) {
+        let found = self.matches(name);
+        if found.is_empty() {
             // The table may be in what could not be read.
             let unread = self.entries.iter().filter(|entry| entry.naming == Naming::File);
             Error::all(unread.filter_map(|entry| entry.schema.as_ref().err().cloned()))?;
         }
-        let (found, shown) = (self.matches(name), shortened(name, 200));
+        let shown = shortened(name, 200);
         let message = match found[..] {
             [only] => return Ok(only),
             [] => {

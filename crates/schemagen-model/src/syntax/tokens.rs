@@ -149,6 +149,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Passes the comma after an item of a list, unless the list's `closer` comes next.
+    pub fn end_item(&mut self, closer: &str, trail: &Trail) -> Result<()> {
+        if self.eat(",") || self.sees(closer) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`,` or `{closer}`"), trail))
+        }
+    }
+
     /// Fails if a token is left.
     pub fn expect_end(&self, trail: &Trail) -> Result<()> {
         if self.at_end() { Ok(()) } else { Err(self.expected("the end", trail)) }

@@ -18,9 +18,7 @@ use schemagen_core::sources::{Listing, Selection};
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{
-    Adjustments, Diff, Engine, Error, ErrorKind, Format, Merge, Result, Tables, WriteOptions,
-};
+use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
 /// which of their files and tables are meant.
@@ -154,11 +152,8 @@ impl Job {
             (None, None) => default,
         };
         format.check_writable()?;
-        if self.package && !format.is_source_code() {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("--package is for source code, and {format} is none"),
-            ));
+        if self.package {
+            format.check_packageable()?;
         }
         Ok(format)
     }

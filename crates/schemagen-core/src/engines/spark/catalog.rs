@@ -3,11 +3,13 @@
 //! Delta and Iceberg take keys, and Iceberg partitions by time. Spark's own catalog refuses both,
 //! so for a table of plain files they are carried in its properties.
 
-use crate::grammar::sql::{ESCAPED_VARIABLE, carried};
+use crate::grammar::sql::carried;
+use crate::grammar::sql::variables::{VARIABLE, escape_variables};
 use crate::schema::listed;
 use crate::syntax::Dialect;
 use crate::{
-    DataType, Field, Loss, LossKind, OptionForm, Partitioning, Path, Rule, Step, Table, TableName,
+    DataType, Field, Loss, LossKind, OptionForm, Partitioning, Path, Rule, Schema, Step, Table,
+    TableName,
 };
 
 const FILE_FORMATS: [&str; 6] = ["parquet", "orc", "json", "csv", "avro", "text"];
@@ -20,7 +22,8 @@ pub(crate) struct CatalogTable {
 
 impl CatalogTable {
     /// `name` replaces the table's own.
-    pub fn fit(declared: Option<&Table>, name: Option<TableName>, fields: &[Field]) -> Self {
+    pub fn fit(declared: Option<&Table>, name: Option<TableName>, columns: &Schema) -> Self {
+        let fields = &columns.fields;
         let is_own = declared.is_some_and(|table| table.dialect == Dialect::Spark);
         let table = declared.cloned().unwrap_or_else(|| Table::new(Dialect::Spark));
         let mut fitted = Self { table, losses: Vec::new() };
@@ -33,7 +36,7 @@ impl CatalogTable {
         if format.is_some_and(|format| FILE_FORMATS.contains(&format)) {
             fitted.carry_constraints();
             fitted.carry_partitioning(fields);
-            fitted.report_required(fields);
+            fitted.report_required(columns);
         }
         fitted.carry_clustering(fields);
         fitted.carry_options();
@@ -72,7 +75,7 @@ impl CatalogTable {
             .iter()
             .rev()
             .take(2)
-            .any(|part| !part.chars().all(is_plain) && !part.contains("${"))
+            .any(|part| !part.chars().all(is_plain) && !part.contains(VARIABLE))
         {
             let why = "Spark's own catalog takes only ASCII letters, digits and `_`; give another with --name";
             self.losses.push(Loss::new(
@@ -84,10 +87,9 @@ impl CatalogTable {
         }
     }
 
-    fn report_required(&mut self, fields: &[Field]) {
+    fn report_required(&mut self, columns: &Schema) {
         let mut has_required = false;
-        crate::Schema::new(fields.to_vec())
-            .visit(|_, _, field| has_required |= field.is_some_and(|field| !field.nullable));
+        columns.visit(|_, _, field| has_required |= field.is_some_and(|field| !field.nullable));
         if has_required {
             let why =
                 "Spark forgets it in a table of plain files, though Delta and Iceberg keep it";
@@ -149,7 +151,7 @@ impl CatalogTable {
             let what =
                 format!("{what}{} is kept in a table property", crate::text::shortened(&value, 80));
             self.losses.push(Loss::new(LossKind::Carried, Path::ROOT, what, why));
-            self.table.add_option(OptionForm::Property, key, value.replace("${", ESCAPED_VARIABLE));
+            self.table.add_option(OptionForm::Property, key, escape_variables(&value));
         }
     }
 }

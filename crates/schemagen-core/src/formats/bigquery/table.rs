@@ -7,9 +7,7 @@ use super::wrappers::{is_key, member};
 use crate::grammar::sql::quoting::string;
 use crate::schema::listed;
 use crate::syntax::Dialect;
-use crate::{
-    Constraint, Loss, OptionForm, Partitioning, Path, Rule, Step, Table, TableName, TimeUnit,
-};
+use crate::{Constraint, Loss, OptionForm, Partitioning, Path, Rule, Table, TableName, TimeUnit};
 
 /// Keys whose values are options as they stand, each with the option's name.
 const PLAIN_OPTIONS: [(&str, &str); 3] = [
@@ -170,7 +168,7 @@ fn table_name(reference: &Value) -> Option<TableName> {
 }
 
 fn column(name: &Value) -> Option<Path> {
-    Some(Path(vec![Step::Field(as_text(name)?)]))
+    as_text(name).map(Path::of_column)
 }
 
 fn literal(value: &Value) -> Option<String> {

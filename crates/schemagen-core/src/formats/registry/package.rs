@@ -51,6 +51,11 @@ impl Format {
         self.packager().is_ok()
     }
 
+    /// Fails unless its files can form a package.
+    pub fn check_packageable(self) -> Result<()> {
+        self.packager().map(drop)
+    }
+
     /// Like [`file_stem`](Self::file_stem), in a package.
     pub fn stem_in_package(self, stem: &str) -> Result<String> {
         Ok((self.packager()?.stem)(stem))

@@ -7,8 +7,7 @@ use crate::grammar::sql::spark_partitioning;
 use crate::limits::{MAX_FIELDS, too_many_fields};
 use crate::syntax::{Dialect, SPARK_DEFAULT, parse_type};
 use crate::{
-    Error, Field, Loss, LossKind, OptionForm, Partitioning, Path, Result, Schema, Step, Table,
-    TableName,
+    Error, Field, Loss, LossKind, OptionForm, Partitioning, Path, Result, Schema, Table, TableName,
 };
 
 const HEADING: [&str; 2] = ["col_name", "data_type"];
@@ -114,7 +113,7 @@ struct Reader {
 impl Reader {
     fn row(&mut self, section: Section, row: &Row) -> Result<()> {
         let [name, second, third] = &row.cells;
-        let path = Path(vec![Step::Field(name.clone())]);
+        let path = Path::of_column(name);
         match section {
             Section::Columns => self.column(row).map_err(|error| error.at(path))?,
             Section::PartitionColumns => {
@@ -153,7 +152,7 @@ impl Reader {
         field.description =
             Some(comment.clone()).filter(|text| !NO_COMMENT.contains(&text.as_str()));
         if is_cut(comment) {
-            let path = Path(vec![Step::Field(name.clone())]);
+            let path = Path::of_column(name);
             self.schema.losses.push(Loss::new(
                 LossKind::Description,
                 path,

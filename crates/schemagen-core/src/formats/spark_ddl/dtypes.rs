@@ -32,9 +32,7 @@ pub(super) fn read(text: &str) -> Result<Schema> {
     parser.expect("[", ROOT)?;
     while !parser.eat("]") {
         fields.push(if is_frame { parser.member(ROOT)? } else { pair(&mut parser)? });
-        if !parser.eat(",") && !parser.sees("]") {
-            return Err(parser.expected("`,` or `]`", ROOT));
-        }
+        parser.end_item("]", ROOT)?;
     }
     parser.expect_end(ROOT).map(|()| Schema::new(fields))
 }

@@ -5,11 +5,11 @@ use super::alter_column::Columns;
 use super::clauses::{Clauses, set_clause};
 use super::columns::{judge_tags, passed_template, require_keys};
 use super::constraints::{sees_table_constraint, table_constraint};
-use super::names::{path_of, table_name};
+use super::names::table_name;
 use super::partitions::spark_level;
 use super::statements::{Kind, Statement};
 use crate::syntax::{Dialect, Parser};
-use crate::{Error, Loss, LossKind, OptionForm, Result, Rule, Schema, Table, TableName};
+use crate::{Error, Loss, LossKind, OptionForm, Path, Result, Rule, Schema, Table, TableName};
 
 /// These change the data, the rights or the upkeep of a table, and not its definition.
 const NOT_OF_DEFINITION: [&str; 34] = [
@@ -152,7 +152,8 @@ impl Alter {
             let text = if parser.eat("NULL") { None } else { Some(parser.string(ROOT)?) };
             match &self.commented {
                 Some(name) => {
-                    Columns { parser, schema, table }.field(&path_of(name))?.description = text
+                    Columns { parser, schema, table }.field(&Path::of_column(name))?.description =
+                        text
                 }
                 None => table.description = text,
             }

@@ -107,9 +107,7 @@ pub(super) fn for_each_option<'p>(
         let name = parser.name(trail)?.to_ascii_lowercase();
         parser.expect("=", trail)?;
         read_value(parser, &name)?;
-        if !parser.eat(",") && !parser.sees(")") {
-            return Err(parser.expected("`,` or `)`", trail));
-        }
+        parser.end_item(")", trail)?;
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! The clauses that Spark's own catalog refuses travel in table properties. Users store these, so
 //! every later release must read them.
 
+use super::ROOT;
 use super::constraints::table_constraint;
 use super::names::column_paths;
 use super::partitions::spark_partitioning;
-use super::{ESCAPED_VARIABLE, ROOT};
+use super::variables::{ESCAPED_VARIABLE, VARIABLE, unescape_variables};
 use crate::syntax::{Dialect, Parser, is_one_expression};
 use crate::text::is_identifier;
 use crate::{OptionForm, Result, Table};
@@ -36,8 +37,7 @@ pub(super) fn restore(table: &mut Table) {
             && is_identifier(name)
             && is_one_expression(&option.value, Dialect::BigQuery)
         {
-            (option.name, option.value) =
-                (name.to_owned(), option.value.replace(ESCAPED_VARIABLE, "${"));
+            (option.name, option.value) = (name.to_owned(), unescape_variables(&option.value));
             (option.dialect, option.form) = (Dialect::BigQuery, OptionForm::Option);
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn restore(table: &mut Table) {
 fn take<T>(table: &mut Table, key: &str, parse: impl Fn(&str) -> Result<T>) -> Option<T> {
     // What is parsed from it may be written outside of a string.
     let is_inert = |text: &&str| {
-        !text.contains(';') && !text.contains("${") && !text.contains(ESCAPED_VARIABLE)
+        !text.contains(';') && !text.contains(VARIABLE) && !text.contains(ESCAPED_VARIABLE)
     };
     let parsed = parse(table.option(OptionForm::Property, key).filter(is_inert)?).ok()?;
     table.remove_option(OptionForm::Property, key);

@@ -3,14 +3,12 @@
 use super::ROOT;
 use super::bigquery_column::{description, for_each_option};
 use super::columns::{DEFAULT_COLLATIONS, column_named};
-use super::names::{column_paths, path_of, table_name};
+use super::names::{column_paths, table_name};
 use super::partitions::{bigquery_level, spark_level};
+use super::variables::{ESCAPED_VARIABLE, escape_variables, unescape_variables};
 use crate::syntax::{Dialect, Parser};
 use crate::text::{is_identifier, shortened};
-use crate::{Field, Loss, LossKind, OptionForm, Partitioning, Result, Table};
-
-/// A property's value keeps this, so that only a template of the user's own is written as one.
-pub const ESCAPED_VARIABLE: &str = "$\\{";
+use crate::{Field, Loss, LossKind, OptionForm, Partitioning, Path, Result, Table};
 
 /// Clauses that are kept as their text, up to the next clause.
 const SPARK_TEXT_CLAUSES: [&str; 9] = [
@@ -154,14 +152,12 @@ impl Clauses<'_, '_> {
                 let value = self.property_value()?;
                 match (form, key.as_str()) {
                     (OptionForm::Property, "comment") => {
-                        self.table.description = Some(value.replace(ESCAPED_VARIABLE, "${"))
+                        self.table.description = Some(unescape_variables(&value))
                     }
                     _ => self.table.add_option(form, &key, value),
                 }
             }
-            if !self.parser.eat(",") && !self.parser.sees(")") {
-                return Err(self.parser.expected("`,` or `)`", ROOT));
-            }
+            self.parser.end_item(")", ROOT)?;
         }
         Ok(())
     }
@@ -173,7 +169,7 @@ impl Clauses<'_, '_> {
         {
             let is_escaped = ahead.since(self.parser.offset()).contains(ESCAPED_VARIABLE);
             *self.parser = ahead;
-            return Ok(if is_escaped { text.replace("${", ESCAPED_VARIABLE) } else { text });
+            return Ok(if is_escaped { escape_variables(&text) } else { text });
         }
         let start = self.parser.offset();
         while !self.parser.sees_any(&[",", ")"]) {
@@ -195,11 +191,9 @@ impl Clauses<'_, '_> {
             } else {
                 *self.parser = ahead;
                 columns.push(column_named(self.parser, &name, self.table, self.losses)?);
-                self.table.partitioning.push(Partitioning::Column(path_of(&name)));
+                self.table.partitioning.push(Partitioning::Column(Path::of_column(&name)));
             }
-            if !self.parser.eat(",") && !self.parser.sees(")") {
-                return Err(self.parser.expected("`,` or `)`", ROOT));
-            }
+            self.parser.end_item(")", ROOT)?;
         }
         Ok(())
     }

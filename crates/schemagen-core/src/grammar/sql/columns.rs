@@ -94,7 +94,7 @@ pub(super) fn require_keys(fields: &mut [Field], table: &Table) {
     let Some(key) = keys.next_back().filter(|_| table.dialect == Dialect::Spark) else { return };
     let names: std::collections::HashSet<_> = key.columns.iter().map(crate::Path::folded).collect();
     for field in fields {
-        field.nullable &= !names.contains(&super::names::path_of(&field.name).folded());
+        field.nullable &= !names.contains(&crate::Path::of_column(&field.name).folded());
     }
 }
 

@@ -1,9 +1,9 @@
 //! Keys and other rules, in the list of columns or after one column's type.
 
 use super::ROOT;
-use super::names::{column_paths, path_of, table_name};
+use super::names::{column_paths, table_name};
 use crate::syntax::{Dialect, Parser};
-use crate::{Constraint, Result, Rule};
+use crate::{Constraint, Path, Result, Rule};
 
 /// What may follow a constraint.
 const TRAITS: [&str; 17] = [
@@ -72,7 +72,7 @@ pub(super) fn column_constraint(parser: &mut Parser, column: &str) -> Result<Opt
     } else {
         return Ok(None);
     };
-    let constraint = Constraint::new(vec![path_of(column)], rule);
+    let constraint = Constraint::new(vec![Path::of_column(column)], rule);
     Ok(Some(Constraint { name, traits: traits(parser), ..constraint }))
 }
 

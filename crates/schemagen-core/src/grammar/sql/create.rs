@@ -108,8 +108,8 @@ fn column_list(
             }
         }
         // A pipeline's expectations may go without commas.
-        if !parser.eat(",") && !parser.sees(")") && !parser.sees("CONSTRAINT") {
-            return Err(parser.expected("`,` or `)`", ROOT));
+        if !parser.sees("CONSTRAINT") {
+            parser.end_item(")", ROOT)?;
         }
     }
     match (has_untyped, template) {

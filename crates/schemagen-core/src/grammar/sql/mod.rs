@@ -22,10 +22,10 @@ pub mod quoting;
 mod renaming;
 mod script;
 mod statements;
+pub mod variables;
 
 pub use alter::Alter;
 pub use bare::read_columns;
-pub use clauses::ESCAPED_VARIABLE;
 #[cfg(feature = "files")]
 pub use dialect::dialect_of;
 pub use names::made_up_name;

@@ -92,10 +92,6 @@ pub(super) fn column_paths(parser: &mut Parser) -> Result<Vec<Path>> {
     Ok(paths)
 }
 
-pub(super) fn path_of(name: &str) -> Path {
-    Path(vec![Step::Field(name.to_owned())])
-}
-
 /// The name to write in place of the table's own: the one that was given, or else one made up if
 /// it has none.
 pub fn made_up_name(schema: &Schema, options: &WriteOptions) -> Option<String> {

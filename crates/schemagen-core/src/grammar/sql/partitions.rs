@@ -1,7 +1,7 @@
 //! How a table is partitioned, in the words of each dialect.
 
 use super::ROOT;
-use super::names::{column_path, path_of};
+use super::names::column_path;
 use crate::syntax::{Dialect, Parser};
 use crate::{Partitioning, Path, Result, TimeUnit};
 
@@ -50,7 +50,7 @@ pub(super) fn bigquery_level(parser: &mut Parser) -> Result<Partitioning> {
 fn known_bigquery_level(parser: &mut Parser) -> Option<Partitioning> {
     const TRUNCATIONS: [&str; 3] = ["DATE_TRUNC (", "DATETIME_TRUNC (", "TIMESTAMP_TRUNC ("];
     let level = if parser.eat("_PARTITIONDATE") {
-        return Some(Partitioning::Time(path_of(Partitioning::LOAD_TIME), TimeUnit::Day));
+        return Some(Partitioning::Time(Path::of_column(Partitioning::LOAD_TIME), TimeUnit::Day));
     } else if parser.eat("DATE (") {
         Partitioning::Time(column_path(parser).ok()?, TimeUnit::Day)
     } else if parser.eat_any(&TRUNCATIONS).is_some() {
