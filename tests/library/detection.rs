@@ -170,3 +170,11 @@ fn equal_schemas_write_the_same_bytes() {
     assert_ne!(text_of(&table, Format::Rust), text_of(&spark, Format::Rust));
     assert!(table != spark && table.fields == spark.fields);
 }
+
+#[test]
+fn settings_beside_a_table_are_noted_and_sparks_fields_are_not_taken_for_bigquerys() {
+    let beside = r#"{"job": 1, "table": {"schema": [{"name": "a", "type": "BOOL"}]}}"#;
+    assert_eq!(Schema::parse(beside, None).unwrap().losses[0].what, "`job` is dropped");
+    let sparks = r#"{"table": {"fields": [{"name": "a", "type": "float", "nullable": false}]}}"#;
+    assert!(Schema::parse(sparks, None).is_err());
+}

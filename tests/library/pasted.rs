@@ -128,11 +128,23 @@ fn a_call_never_changes_a_struct_unseen() {
 #[test]
 fn a_notebooks_own_lines_are_passed_over() {
     let table = |name| format!("{name} = StructType([StructField('a', DateType())])");
-    for line in
-        ["%pip install -U x==1", "!ls -l /tmp/*.json", "%%time", "df.show?", "x = [a?\n, ?]"]
-    {
+    for line in [
+        "%md schema for users",
+        "%pip install python-lambda",
+        "%pip install -U x==1",
+        "!ls -l /tmp/*.json",
+        "%%time",
+        "df.show?",
+        "x = [a?\n, ?]",
+    ] {
         let tables =
             Tables::parse(&format!("{}\n{line}\n{}", table("s"), table("t")), None).unwrap();
         assert_eq!(["s", "t"].map(|name| spelt(&tables.get(name).unwrap())), ["a: DATE"; 2]);
     }
+}
+
+#[test]
+fn a_keyword_in_a_notebooks_line_hides_no_change() {
+    let module = "s = StructType([])\n%run ./lambda\ns.add('a', 'date')";
+    assert_eq!(spelt(&Schema::parse(module, None).unwrap()), "a: DATE");
 }

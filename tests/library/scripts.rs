@@ -215,6 +215,7 @@ fn columns_are_read_as_each_engine_prints_them() {
              ALTER TABLE t CHANGE b b INT CONSTRAINT c NOT NULL DISABLE NOVALIDATE RELY",
             "a: INT NOT NULL, b: INT",
         ),
+        ("CREATE TABLE t (a INT NOT NULL DISABLE, PRIMARY KEY (a) DISABLE)", "a: INT"),
         ("CREATE TABLE t (s ARRAY<STRING COLLATE UTF8_BINARY>) USING parquet", "s: ARRAY<STRING>"),
         (
             "CREATE TABLE t (a STRING COLLATE '', b STRING) DEFAULT COLLATE 'und:ci'",
@@ -300,6 +301,8 @@ fn nothing_between_the_statements_hides_a_change() {
         format!("{create} COMMENT '''quoted''';\n{alter};"),
         format!("{create};\nALTER TABLE T ADD COLUMN b DATE;"),
         format!("{create}\nOPTIMIZE t;\n{alter};"),
+        format!("{create};\n{alter};\n--  +goose  down\nALTER TABLE t DROP COLUMN b;"),
+        format!("{create};\n{alter};\n-- !Downs\nALTER TABLE t DROP COLUMN b;"),
         format!("{create};\n{alter};\n-- +goose Down\nALTER TABLE t DROP COLUMN b;"),
         format!(
             "-- Databricks notebook source\n{create}\n\n-- COMMAND ----------\n\n-- MAGIC %sql\n-- MAGIC {alter}"

@@ -229,3 +229,32 @@ fn a_package_does_not_hide_a_module_of_the_users() {
     let run = folder.run("convert in --to pyspark --package -o out/");
     assert!(run.status == 2 && run.stderr.contains("the module name of"), "{run:?}");
 }
+
+#[test]
+fn steps_run_forward_and_in_their_order() {
+    let (start, whole) =
+        ("CREATE TABLE t (a INT64)", "CREATE OR REPLACE TABLE t (a INT64, b DATE)");
+    let (add, drop) = ("ALTER TABLE t ADD COLUMN b DATE", "ALTER TABLE t DROP COLUMN b");
+    for files in [
+        &[("in/1.sql", "ALTER TABLE IF EXISTS t RENAME TO old"), ("in/2.sql", whole)][..],
+        &[("in/1/up.sql", drop), ("in/2/up.sql", whole), ("in/2/down.sql", drop)],
+        &[("in/v1__a.sql", start), ("in/V2__b.sql", whole)],
+        &[("in/1.sql", start), ("in/2_b.sql", add), ("in/2_b_undo.sql", drop)],
+        &[("in/1.sql", start), ("in/2.do.sql", add), ("in/2.undo.sql", drop)],
+        &[("in/1.sql", start), ("in/2_drill_down.sql", add)],
+    ] {
+        let run = Folder::with(files).run("convert in --table t --to spark-ddl");
+        assert_eq!(run.stdout, "a BIGINT,b DATE\n", "{files:?}");
+    }
+}
+
+#[test]
+fn a_step_may_drop_the_table_of_a_file_with_no_number() {
+    let folder = Folder::with(&[
+        ("old/shop.sql", SCRIPT),
+        ("new/shop.sql", SCRIPT),
+        ("new/2.sql", "DROP TABLE shop.users"),
+    ]);
+    let line = "breaking shop.users: table-dropped (its data is lost)\n";
+    assert_eq!(folder.run("diff old new -q").stdout, line);
+}

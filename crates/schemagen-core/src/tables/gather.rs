@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::migrations::{Steps, alter_across_files, is_undo};
+use super::migrations::{Steps, alter_across_files, drop_across_files, is_undo};
 use super::{Entry, Naming, Tables};
 use crate::formats::schema_files;
 use crate::grammar::sql::dialect_of;
@@ -88,7 +88,7 @@ impl Gatherer {
     fn read(&mut self, source: Source, format: Option<Format>) {
         let (file, relative) = (source.name().to_owned(), source.relative().to_owned());
         let (is_found, place) = (source.is_found(), source.place().map(Path::to_owned));
-        if self.has_several && is_undo(&relative) {
+        if self.has_several && place.as_deref().is_some_and(is_undo) {
             return self.all.notes.push(skipped(file, "it undoes a migration"));
         }
         let mut tables = source.read_tables(format, self.has_several).unwrap_or_else(|error| {
@@ -134,6 +134,7 @@ impl Gatherer {
         let (paths, named) =
             (std::mem::take(&mut self.paths), format.and_then(Format::engine).map(dialect_of));
         self.all.migrations += paths.len();
+        let (others, mut drops) = (self.all.entries.len(), Vec::new());
         for mut tables in std::mem::take(&mut self.steps).run(named) {
             tables.mark_alone();
             tables.entries.sort_by(|one, other| one.file.cmp(&other.file));
@@ -145,7 +146,9 @@ impl Gatherer {
                 self.add_entry(Entry { place, ..entry }, &relative);
             }
             self.all.alters.append(&mut tables.alters);
+            drops.append(&mut tables.drops);
         }
+        drop_across_files(&mut self.all.entries[..others], &drops);
         // Beside other tables, what we wrote is their copy.
         let has_others = self.all.entries.iter().any(Entry::counts);
         for (file, relative, tables) in std::mem::take(&mut self.generated) {

@@ -30,6 +30,9 @@ pub struct Tables {
     /// The statements of a file that is one step of several, which are yet to be run.
     #[cfg(feature = "files")]
     pub(crate) step: Option<crate::grammar::sql::Script<'static>>,
+    /// The tables that it drops and does not define, each after its statement's file.
+    #[cfg(feature = "text")]
+    pub(crate) drops: Vec<(String, TableName)>,
     /// The statements that change tables of other files.
     #[cfg(feature = "text")]
     pub(crate) alters: Vec<crate::grammar::sql::Alter>,

@@ -46,7 +46,8 @@ fn sniff(text: &SchemaText) -> Claim {
 }
 
 fn sniff_json(root: &Value) -> Claim {
-    let fields = unwrap(wrappers::without_settings(root), &mut Vec::new()).unwrap_or_default();
+    let fields = unwrap(wrappers::without_settings(root, &mut Vec::new()), &mut Vec::new())
+        .unwrap_or_default();
     let type_of = |node| member(node, "type").and_then(Value::as_str);
     // To look for a slip is slow, and it is rare in all of the first few.
     let has_type = fields.iter().filter_map(type_of).any(BigQueryType::opens)

@@ -34,7 +34,7 @@ enum FieldMode {
 
 pub(super) fn read_document(document: &Document) -> Result<Schema> {
     let mut reader = FieldListReader { document, losses: Vec::new() };
-    let root = without_settings(&document.root);
+    let root = without_settings(&document.root, &mut reader.losses);
     let list = unwrap(root, &mut reader.losses)
         .ok_or_else(|| Error::schema("no list of fields with `name` and `type` is here"))?;
     if list.is_empty() {

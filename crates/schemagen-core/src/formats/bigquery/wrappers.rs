@@ -8,9 +8,22 @@ use crate::{Loss, Trail};
 const WRAPPERS: [&str; 3] = ["fields", "schema", "BigQuery Schema"];
 
 /// The whole table in a file that keeps it under `table`, beside other settings. Else the root.
-pub(super) fn without_settings(root: &Value) -> &Value {
-    let is_wrapper = |node| WRAPPERS.iter().any(|key| member(node, key).is_some());
-    member(root, "table").filter(|table| is_wrapper(table) && !is_wrapper(root)).unwrap_or(root)
+pub(super) fn without_settings<'v>(root: &'v Value, losses: &mut Vec<Loss>) -> &'v Value {
+    let is_wrapper = WRAPPERS.iter().any(|key| member(root, key).is_some());
+    // This key is Spark's and Arrow's.
+    let is_others = |field: &Value| field.get("nullable").is_some();
+    let has_fields = |table: &&Value| {
+        table.is_object()
+            && unwrap(table, &mut Vec::new()).is_some_and(|fields| !fields.iter().any(is_others))
+    };
+    let Some(table) = member(root, "table").filter(|table| !is_wrapper && has_fields(table)) else {
+        return root;
+    };
+    let settings = root.as_object().into_iter().flat_map(|all| all.keys());
+    for key in settings.filter(|key| !is_key(key, "table")) {
+        losses.push(Loss::of_clause(format_args!("`{key}`"), "only `table` is read"));
+    }
+    table
 }
 
 /// The list of fields in `node`. What else its wrappers say of the columns is added to `losses`.

@@ -33,7 +33,7 @@ pub(super) fn column_named(
             column_constraint(parser, name).map_err(|error| error.at(trail))?
         {
             table.constraints.push(constraint);
-        } else if !field.nullable && parser.sees_any(&["ENABLE", "DISABLE"]) {
+        } else if !is_bigquery && !field.nullable && parser.sees_any(&["ENABLE", "DISABLE"]) {
             if traits(parser).iter().any(|word| word == "DISABLE") {
                 let why = "Hive does not enforce it, so the column may hold nulls";
                 losses.push(Loss::new(
@@ -92,6 +92,9 @@ pub(super) fn require_keys(fields: &mut [Field], table: &Table) {
     let mut keys =
         table.constraints.iter().filter(|constraint| constraint.rule == Rule::PrimaryKey);
     let Some(key) = keys.next_back().filter(|_| table.dialect == Dialect::Spark) else { return };
+    if key.traits.iter().any(|word| word == "DISABLE") {
+        return;
+    }
     let names: std::collections::HashSet<_> = key.columns.iter().map(crate::Path::folded).collect();
     for field in fields {
         field.nullable &= !names.contains(&crate::Path::of_column(&field.name).folded());

@@ -74,6 +74,8 @@ impl<'s> Run<'s> {
                     && let Some(draft) = &mut self.drafts[only]
                 {
                     draft.is_dropped = true;
+                } else {
+                    self.tables.drops.push((statement.file.to_string(), name));
                 }
             }
             Kind::Use => {
@@ -253,6 +255,9 @@ impl<'s> Run<'s> {
     }
 
     fn finish(mut self) -> Tables {
+        let mut drops = std::mem::take(&mut self.tables.drops);
+        drops.retain(|(_, name)| self.meant_by(name).is_empty());
+        self.tables.drops = drops;
         let prefers_spark = self.has_sparks && !self.has_bigquerys;
         let mut uses = HashMap::<TableName, usize>::new();
         for draft in self.drafts.iter().flatten() {

@@ -45,8 +45,8 @@ pub(super) const OTHER_STATEMENTS: [&str; 25] = [
 const CELL_BREAK: &str = "-- COMMAND ----";
 /// What opens a cell of SQL whose lines are kept as comments.
 const SQL_CELL: &str = "-- MAGIC %sql";
-/// After one of these comments, a migration says how to undo it.
-const UNDO_MARKS: [&str; 3] = ["+goose Down", "+migrate Down", "migrate:down"];
+/// After one of these comments, a migration says how to undo it. Spaces and case do not count.
+const UNDO_MARKS: [&str; 4] = ["+goosedown", "+migratedown", "migrate:down", "!downs"];
 /// Each costs a search to the end of the text.
 const MAX_UNCLOSED: usize = 50;
 
@@ -200,7 +200,11 @@ impl<'a> Splitter<'a> {
 
     fn is_at_undo(&self) -> bool {
         let gap = self.parser.gap();
-        gap.contains("--") && UNDO_MARKS.iter().any(|mark| gap.contains(mark))
+        if !gap.contains("--") {
+            return false;
+        }
+        let comments = gap.replace([' ', '\t'], "").to_ascii_lowercase();
+        UNDO_MARKS.iter().any(|mark| comments.contains(mark))
     }
 
     /// Stops at something that is never closed. That matters only if it hides a table.

@@ -15,9 +15,10 @@ mod statements;
 mod to_json;
 mod variables;
 
-use ruff_python_ast::PySourceType;
 use ruff_python_ast::token::{TokenKind, Tokens};
-use ruff_python_parser::{LexicalErrorType, ParseError, ParseErrorType};
+use ruff_python_ast::{ModModule, PySourceType};
+use ruff_python_parser::{LexicalErrorType, ParseError, ParseErrorType, Parsed};
+use ruff_text_size::Ranged;
 
 use self::module::Module;
 use crate::formats::registry::SchemaText;
@@ -30,16 +31,10 @@ pub(super) fn read(text: &SchemaText) -> Result<Tables> {
     if let Some(printed) = printed::find(text.text) {
         return printed::read(text.text, printed).map(Tables::from);
     }
-    // The parser's mode for notebooks panics on some texts. In this one, a line such as
-    // `%pip install` is a syntax error that spoils no other.
-    let parsed = ruff_python_parser::parse_unchecked_source(text.text, PySourceType::Python);
-    if open_tokens(parsed.tokens()) > MAX_OPEN_TOKENS {
-        // To drop so deep a tree would overflow the stack.
-        std::mem::forget(parsed);
-        return Err(Error::new(
-            ErrorKind::Limit,
-            "an expression is nested deeper than Python allows",
-        ));
+    let mut parsed = parse(text.text)?;
+    let commented = with_notebook_lines_as_comments(text.text, parsed.tokens());
+    if let Some(source) = &commented {
+        parsed = parse(source)?;
     }
     let mut module = Module::new(text.text, parsed.errors());
     module.run(parsed.suite());
@@ -60,6 +55,41 @@ pub(super) fn read(text: &SchemaText) -> Result<Tables> {
         return Err(Error::no_schema("no StructType is defined here"));
     }
     Ok(tables)
+}
+
+fn parse(source: &str) -> Result<Parsed<ModModule>> {
+    let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
+    if open_tokens(parsed.tokens()) > MAX_OPEN_TOKENS {
+        // To drop so deep a tree would overflow the stack.
+        std::mem::forget(parsed);
+        return Err(Error::new(
+            ErrorKind::Limit,
+            "an expression is nested deeper than Python allows",
+        ));
+    }
+    Ok(parsed)
+}
+
+/// The source with `#` for the mark of each line like `%pip install`, if it has any. The parser
+/// has a mode for notebooks, but that panics on some texts.
+fn with_notebook_lines_as_comments(source: &str, tokens: &Tokens) -> Option<String> {
+    let (mut commented, mut starts_statement) = (None::<Vec<u8>>, true);
+    for token in tokens.iter() {
+        match token.kind() {
+            TokenKind::Newline => starts_statement = true,
+            TokenKind::Comment
+            | TokenKind::NonLogicalNewline
+            | TokenKind::Indent
+            | TokenKind::Dedent => {}
+            kind => {
+                if starts_statement && matches!(kind, TokenKind::Percent | TokenKind::Exclamation) {
+                    commented.get_or_insert_with(|| source.into())[token.start().to_usize()] = b'#';
+                }
+                starts_statement = false;
+            }
+        }
+    }
+    String::from_utf8(commented?).ok()
 }
 
 /// A bound on the depth of the syntax tree: the most tokens that any place has before it in its
