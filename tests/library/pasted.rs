@@ -103,26 +103,85 @@ fn a_module_that_would_blow_up_is_refused() {
     assert_eq!(Schema::parse(&chain, None).unwrap().fields.len(), 3000);
 }
 
+/// `s` of a module in which `S` defines it with one column, and `ADD` adds another to something.
+fn s_after(code: &str) -> schemagen::Result<Schema> {
+    let code = code.replace("ADD", "add('b', 'date')");
+    let start = if code.contains("S\n") { "" } else { "S\n" };
+    let module =
+        format!("{start}{code}").replace("S\n", "s = StructType([StructField('a', DateType())])\n");
+    Tables::parse(&format!("import copy\n{module}"), None).unwrap().get("s")
+}
+
 #[test]
-fn a_call_never_changes_a_struct_unseen() {
-    let start = "kind = DateType()\ns = StructType([StructField('a', kind)])\n";
+fn a_struct_is_never_changed_unseen() {
     for code in [
-        "def grow(): s.add('b', 'date')\ngrow()",
-        "class A:\n  def grow(self): s.add('b', 'date')\nA().grow()",
-        "class A:\n  def __init__(self): self.x = s\n  def grow(self): self.x.add('b', 'date')",
-        "(s if x else y).add('b', 'date')",
-        "(given or s).add('b', 'date')",
-        "def grow(x): x.add('b', 'date')\ngrow(s)",
+        "def grow(): s.ADD\ngrow()",
+        "def grow(): s.ADD\nS\ngrow()",
+        "def f(x): g(x)\ndef g(y): y.ADD\nf(s)",
+        "def grow(x): x.ADD\ngrow(s)",
+        "def grow(n, x): x.ADD\ngrow(x=s, n=1)",
+        "def grow(x): x.ADD\ngrow(*[s])",
+        "def grow(**x): x['k'].ADD\ngrow(k=s)",
+        "def grow(x=s): x.ADD\ngrow()",
+        "def grow(x, n):\n  if n: grow(x, n - 1)\n  x.ADD\ngrow(s, 1)",
         "def loosen(x): x.fields[0].nullable = False\nloosen(s)",
-        "def make(): return StructType([StructField('a', kind)])\nkind = LongType()\ns = make()",
+        "def same(x): return x\nsame(s).ADD",
+        "def make(x):\n  def grow(): x.ADD\n  return grow\nmake(s)()",
+        "def grow(x): x.ADD\nfor step in [grow]: step(s)",
+        "def keep():\n  global u\n  u = s\nkeep()\nu.ADD",
+        "flag = True\ndef off():\n  global flag\n  flag = False\noff()\ns.add('b', 'date', flag)",
+        "kept = []\ndef keep(x): kept.append(x)\nkeep(s)\nfor x in kept: x.ADD",
+        "grow = lambda x: x.ADD\ngrow(s)",
+        "list(map(lambda x: x.ADD, [s]))",
+        "grow = s.add\ngrow('b', 'date')",
+        "class A:\n  def grow(self): s.ADD\nA().grow()",
+        "class A:\n  def grow(self): s.ADD\nS\nA().grow()",
+        "class A:\n  def grow(self, x): x.ADD\nA().grow(s)",
+        "class A:\n  def __init__(self): self.x = s\n  def grow(self): self.x.ADD",
+        "class A:\n  def __init__(self, x): self.x = x\n  def grow(self): self.x.ADD\nA(s).grow()",
+        "class A:\n  def __init__(self, x): x.ADD\nclass B(A): pass\nB(s)",
+        "class A:\n  x = s\n  @classmethod\n  def grow(cls): cls.x.ADD\nA.grow()",
+        "class A:\n  def __init__(self): self.x = s\na = A()\na.x.ADD",
+        "@dataclass\nclass A:\n  x: object\nA(s).x.ADD",
+        "(s if x else y).ADD",
+        "(given or s).ADD",
+        "if x and s.ADD: pass",
+        "u = None\nif x: u = s\nu.ADD",
+        "if x: u = s.fields\nelse: u = []\nu.append(StructField('b', DateType()))",
+        "all = []\nif x: all.append(s)\nall[0].ADD",
+        "for x in [y for y in [s]]: x.ADD",
+        "dict(k=s)['k'].ADD",
+        "with suppress(Exception):\n  risk()\n  s.ADD",
     ] {
-        let error = Tables::parse(&format!("{start}{code}"), None).unwrap().get("s").unwrap_err();
-        assert!(error.message().contains("is computed"), "{code}: {error}");
+        let error = s_after(code).map(|schema| spelt(&schema)).expect_err(code);
+        assert!(error.message().contains("the code is never run"), "{code}: {error}");
     }
-    for code in ["def grow(): s.add('b', 'date')", "t = copy.deepcopy(s).add('b', 'date')"] {
-        let tables = Tables::parse(&format!("import copy\n{start}{code}"), None).unwrap();
-        assert_eq!(spelt(&tables.get("s").unwrap()), "a: DATE", "{code}");
+}
+
+#[test]
+fn code_that_leaves_a_struct_alone_does_not_hide_it() {
+    for code in [
+        "def grow(): s.ADD",
+        "t = copy.deepcopy(s).ADD",
+        "def log(x, lines): lines.append(x.json())\nlog(s, [])",
+        "kept = {}\ndef keep(name, x): kept[name] = x\nkeep('s', s)\nkeep('t', t)",
+        "names = [field.name for field in s.fields]\nnames.append('b')",
+        "frame = spark.createDataFrame([], s).sort('a').toPandas()\nframe['b'] = 1",
+        "kind = LongType()\ndef make(): return StructType([StructField('a', kind)])\nkind = DateType()\ns = make()",
+        "def make(): return StructType(fields + [])\nfields = []\nfields.append(s.fields[0])\ns = make()",
+    ] {
+        assert_eq!(spelt(&s_after(code).expect(code)), "a: DATE", "{code}");
     }
+}
+
+#[test]
+fn calls_that_double_with_each_function_end_and_hide_no_change() {
+    let calls: String =
+        (1..60).map(|n| format!("def f{n}(x): f{0}(x), f{0}(x)\n", n - 1)).collect();
+    let after = |body: &str, call: &str| s_after(&format!("def f0(x): {body}\n{calls}S\n{call}"));
+    assert!(after("x.ADD", "f59(s)").is_err());
+    assert!(after("s.ADD", "f59(1)").is_err());
+    assert_eq!(spelt(&after("pass", "f59(1)").unwrap()), "a: DATE");
 }
 
 #[test]

@@ -1,62 +1,17 @@
 //! The calls that make a type, or change a list of fields.
 
 use ruff_python_ast::{self as ast, Expr};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
 use serde_json::Value;
 
+use super::arguments::Arguments;
+use super::changes::METHODS;
 use super::classes::{parameters_of, type_text};
 use super::module::Module;
 use super::objects::{Cause, Id, Object};
 use crate::{Format, Schema};
 
 const ADD: [&str; 4] = ["field", "data_type", "nullable", "metadata"];
-/// The methods that change a struct, a list or a dict.
-const CHANGES: [&str; 12] = [
-    "add",
-    "append",
-    "extend",
-    "insert",
-    "pop",
-    "remove",
-    "sort",
-    "reverse",
-    "clear",
-    "update",
-    "setdefault",
-    "popitem",
-];
-
-/// The values that a call passes.
-struct Arguments<'t> {
-    positional: Vec<Id>,
-    named: Vec<(&'t str, Id)>,
-    /// Some come from `*` or `**`.
-    is_spread: bool,
-    range: TextRange,
-}
-
-impl Arguments<'_> {
-    fn all(&self) -> Vec<Id> {
-        self.positional.iter().copied().chain(self.named.iter().map(|(_, value)| *value)).collect()
-    }
-
-    /// The value for each parameter. `None` if Python would refuse the call.
-    fn bound<const N: usize>(&self, parameters: [&str; N]) -> Option<[Option<Id>; N]> {
-        self.bound_to(&parameters)?.try_into().ok()
-    }
-
-    fn bound_to(&self, parameters: &[&str]) -> Option<Vec<Option<Id>>> {
-        let mut values: Vec<_> = self.positional.iter().copied().map(Some).collect();
-        if self.is_spread || values.len() > parameters.len() {
-            return None;
-        }
-        values.resize(parameters.len(), None);
-        for (name, value) in &self.named {
-            values[parameters.iter().position(|parameter| parameter == name)?] = Some(*value);
-        }
-        Some(values)
-    }
-}
 
 impl Module<'_> {
     pub fn call(&mut self, call: &ast::ExprCall) -> Option<Id> {
@@ -70,32 +25,54 @@ impl Module<'_> {
             }
             other => (None, Some(self.evaluate(other))),
         };
-        let arguments = self.arguments(call);
-        match (owner, callee.map(|callee| self.objects.get(callee))) {
-            (_, Some(Object::Function(function))) => {
-                self.call_function(&function.clone(), &arguments.all(), arguments.range)
-            }
-            (Some((_, "add")), Some(Object::Imported(..))) => self.add_to_unknown(&arguments),
-            (Some((owner, "fromJson" | "fromDDL")), _) if !self.is_struct_class(owner) => None,
-            (_, Some(Object::Imported(name, _))) => self.call_imported(&name.clone(), &arguments),
-            (Some((owner, method)), _) => self.call_method(owner, method, &arguments),
-            (None, _) => None,
+        let arguments = self.arguments(call, owner.map(|(owner, _)| owner));
+        let Some(callee) = callee else {
+            let (owner, method) = owner?;
+            return self.call_method(owner, method, &arguments);
+        };
+        let (name, is_imported) = match self.objects.get(callee) {
+            Object::Function(one) => return self.call_function(callee, &one.clone(), &arguments),
+            Object::Class(_) => return Some(self.construct(callee, &arguments)),
+            Object::Imported(name, _) => (name.clone(), true),
+            _ => (owner.map_or("", |(_, method)| method).to_owned(), false),
+        };
+        self.call_those_passed(&arguments);
+        // What is called on another module is that module's.
+        let is_foreign = is_imported && owner.is_some();
+        let results =
+            if is_foreign { vec![] } else { self.call_candidates(&name, callee, &arguments) };
+        let made = match owner {
+            Some((_, "add")) if is_imported => self.add_to_unknown(&arguments),
+            Some((owner, "fromJson" | "fromDDL")) if !self.is_struct_class(owner) => None,
+            _ if is_imported => self.call_imported(&name, &arguments),
+            Some((owner, method)) => self.call_method(owner, method, &arguments),
+            None => None,
+        };
+        if results.is_empty() || made.is_some_and(|made| !self.objects.get(made).is_unknown()) {
+            return made;
         }
+        Some(self.objects.one_of(
+            [results, Vec::from_iter(made)].concat(),
+            Cause::Computed,
+            arguments.range,
+        ))
+    }
+
+    /// An instance of one of the module's classes. One without `__init__` may keep its arguments.
+    fn construct(&mut self, class: Id, arguments: &Arguments) -> Id {
+        let has_own =
+            matches!(self.objects.get(class), Object::Class(own) if own.contains_key("__init__"));
+        let kept = if has_own { Vec::new() } else { arguments.all() };
+        let instance = self.objects.holder(kept, Cause::Computed, arguments.range);
+        let arguments = Arguments { owner: Some(instance), ..arguments.clone() };
+        if let Some(initializer) = self.attribute(class, "__init__", arguments.range) {
+            self.call_candidates("__post_init__", initializer, &arguments);
+        }
+        instance
     }
 
     fn is_struct_class(&self, object: Id) -> bool {
         matches!(self.objects.get(object), Object::Imported(name, _) if name == "StructType")
-    }
-
-    fn arguments<'t>(&mut self, call: &'t ast::ExprCall) -> Arguments<'t> {
-        let ast::Arguments { args, keywords, .. } = &call.arguments;
-        let positional = args.iter().map(|argument| self.evaluate(argument)).collect();
-        let name = |keyword: &'t ast::Keyword| keyword.arg.as_deref().unwrap_or_default();
-        let named =
-            keywords.iter().map(|keyword| (name(keyword), self.evaluate(&keyword.value))).collect();
-        let is_spread = args.iter().any(Expr::is_starred_expr)
-            || keywords.iter().any(|keyword| keyword.arg.is_none());
-        Arguments { positional, named, is_spread, range: call.range() }
     }
 
     fn call_imported(&mut self, name: &str, arguments: &Arguments) -> Option<Id> {
@@ -138,8 +115,12 @@ impl Module<'_> {
                 self.spoil(*arguments.positional.first()?, range);
                 return None;
             }
-            "enumerate" | "zip" | "reversed" | "sorted" | "filter" | "iter" | "next"
-            | "getattr" => Object::ItemOf(self.objects.add(Object::List(arguments.all())), range),
+            "next" | "getattr" | "min" | "max" | "cast" => {
+                return Some(self.objects.one_of(arguments.all(), Cause::Computed, range));
+            }
+            "enumerate" | "zip" | "reversed" | "sorted" | "filter" | "map" | "iter" | "dict" => {
+                return Some(self.objects.holder(arguments.all(), Cause::Computed, range));
+            }
             "loads" => {
                 Object::Parsed(self.objects.text(arguments.bound(["s"])?[0]?)?.parse().ok()?)
             }
@@ -214,16 +195,6 @@ impl Module<'_> {
         flag.unwrap_or_else(|| self.objects.plain(true))
     }
 
-    /// A struct or a list that can be changed by itself. Any other object stays as it is.
-    pub fn copy(&mut self, original: Id, range: TextRange) -> Id {
-        if !matches!(self.objects.get(original), Object::Struct(_) | Object::List(_)) {
-            return self.objects.add(self.objects.get(original).clone());
-        }
-        let items = self.objects.items(original, range);
-        let list = self.new_list(items);
-        if self.objects.is_struct(original) { self.objects.add(Object::Struct(list)) } else { list }
-    }
-
     /// To add a field to something shows that it is a struct.
     fn add_to_unknown(&mut self, arguments: &Arguments) -> Option<Id> {
         let field = self.added_field(arguments)?;
@@ -249,8 +220,11 @@ impl Module<'_> {
             (Object::Struct(_), "toNullable", _) => {
                 return Some(self.objects.unknown_struct(Cause::Computed, range));
             }
-            (Object::List(_), "copy", []) => return Some(self.copy(owner, range)),
-            (Object::List(_), "append", &[item]) => (None, Ok(vec![item])),
+            (Object::List(_), "copy", []) => {
+                let items = self.objects.items(owner, range);
+                return Some(self.new_list(items));
+            }
+            (Object::List(_) | Object::Unknown(..), "append", &[item]) => (None, Ok(vec![item])),
             (Object::List(_), "extend", &[more]) => (None, self.objects.items(more, range)),
             (Object::List(_), "insert", &[at, item]) => match self.objects.get(at) {
                 Object::Plain(at) if let Some(at) = at.as_u64() => {
@@ -258,15 +232,19 @@ impl Module<'_> {
                 }
                 _ => (None, Err(self.objects.computed(range))),
             },
-            (Object::List(_) | Object::Dict(_), ..) if CHANGES.contains(&method) => {
-                (None, Err(self.objects.computed(range)))
+            (Object::List(_) | Object::Dict(_) | Object::Unknown(..), ..)
+                if METHODS.contains(&method) =>
+            {
+                self.lose_track_of(owner, range);
+                self.objects.hold(owner, arguments.all());
+                return Some(self.objects.add(Object::ItemOf(owner, range)));
             }
-            (Object::ItemOf(..) | Object::Parameter(_), ..) if CHANGES.contains(&method) => {
+            (Object::ItemOf(..), ..) if METHODS.contains(&method) => {
                 self.spoil(owner, range);
                 return Some(owner);
             }
             // Such as `values` or `get`.
-            (Object::Dict(_) | Object::ItemOf(..) | Object::Parameter(_), ..) => {
+            (Object::Dict(_) | Object::ItemOf(..) | Object::Unknown(..), ..) => {
                 return Some(self.objects.add(Object::ItemOf(owner, range)));
             }
             _ => return None,
@@ -286,38 +264,5 @@ impl Module<'_> {
                 self.field([name, Some(data_type), nullable, metadata])
             }
         }
-    }
-
-    /// Notes that a list or a dict has other items than are known.
-    pub fn lose_track_of(&mut self, list: Id, range: TextRange) {
-        let unknown = self.objects.computed(range);
-        self.change_list(list, None, Err(unknown), range);
-    }
-
-    /// Puts items into a list, by default at its end.
-    pub fn change_list(
-        &mut self,
-        list: Id,
-        at: Option<usize>,
-        items: Result<Vec<Id>, Id>,
-        range: TextRange,
-    ) {
-        if self.is_outer(list) || matches!(self.objects.get(list), Object::ItemOf(..)) {
-            return self.spoil(list, range);
-        }
-        let is_conditional = self.is_before_branch(list);
-        let unknown = match (items, self.fault, self.objects.get_mut(list)) {
-            (_, _, Object::Unknown(..)) => return,
-            (_, Some(fault), _) => Object::Unknown(Cause::InvalidSyntax, fault),
-            _ if is_conditional => Object::Unknown(Cause::Conditional, range),
-            (Ok(items), _, Object::List(old)) => {
-                let at = at.map_or(old.len(), |at| at.min(old.len()));
-                old.splice(at..at, items);
-                return;
-            }
-            (Ok(_), ..) => return,
-            (Err(unknown), ..) => self.objects.get(unknown).clone(),
-        };
-        *self.objects.get_mut(list) = unknown;
     }
 }

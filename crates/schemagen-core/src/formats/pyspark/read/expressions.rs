@@ -1,11 +1,13 @@
 //! The object that an expression gives.
 
-use ruff_python_ast::visitor::walk_expr;
+use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{self as ast, Expr, Number, Operator, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
+use super::changes::METHODS;
 use super::classes::interval_constant;
+use super::definitions::Definition;
 use super::module::{Module, ScopeKind};
 use super::objects::{Cause, Id, Object};
 
@@ -45,16 +47,21 @@ impl Module<'_> {
                 self.objects.tuples.insert(made);
                 Some(made)
             }
-            Expr::Dict(dict) => self.dict(dict),
+            Expr::Dict(dict) => Some(self.dict(dict)),
             Expr::BinOp(sum) if sum.op == Operator::Add => {
                 let (left, right) = (self.evaluate(&sum.left), self.evaluate(&sum.right));
                 self.sum(left, right, range)
             }
             Expr::Attribute(attribute) => {
-                if attribute.value.as_name_expr().is_some_and(|name| name.id == "self") {
-                    return Some(self.own_attribute(&attribute.attr, range));
+                let is_own = attribute.value.as_name_expr().is_some_and(|name| name.id == "self");
+                if is_own && let Some(value) = self.bound(&format!("self.{}", attribute.attr)) {
+                    return Some(value);
                 }
                 let owner = self.evaluate(&attribute.value);
+                // A method that is kept for later is taken to be called.
+                if METHODS.contains(&attribute.attr.as_str()) {
+                    self.spoil(owner, range);
+                }
                 self.attribute(owner, &attribute.attr, range)
             }
             Expr::Subscript(subscript) => self.item(subscript),
@@ -64,22 +71,21 @@ impl Module<'_> {
                 self.assign(&named.target, value, range);
                 Some(value)
             }
-            Expr::If(choice) => Some(self.one_of([&*choice.body, &*choice.orelse], range)),
+            Expr::If(choice) => {
+                self.evaluate(&choice.test);
+                Some(self.one_of([&*choice.body, &*choice.orelse], range))
+            }
             Expr::BoolOp(choice) => Some(self.one_of(&choice.values, range)),
-            // What is inside may still make a struct, or change one.
+            Expr::Lambda(lambda) => Some(self.function(Definition::Lambda(lambda), range)),
+            // What is inside may still make a struct, change one, or be kept.
             _ => {
+                let mut values = Vec::new();
                 self.in_branch(|module| {
                     module.in_scope("", ScopeKind::Plain, |module| {
-                        if let Expr::Lambda(ast::ExprLambda {
-                            parameters: Some(parameters), ..
-                        }) = expression
-                        {
-                            module.bind_parameters(parameters);
-                        }
-                        walk_expr(module, expression);
+                        walk_expr(&mut Parts { module, values: &mut values }, expression);
                     })
                 });
-                None
+                Some(self.objects.holder(values, Cause::Computed, range))
             }
         }
     }
@@ -87,20 +93,8 @@ impl Module<'_> {
     /// Whichever side a condition picks. To change it may change any of them.
     fn one_of<'t>(&mut self, sides: impl IntoIterator<Item = &'t Expr>, range: TextRange) -> Id {
         let evaluate = |side| self.in_branch(|module| module.evaluate(side));
-        let sides: Vec<_> = sides.into_iter().map(evaluate).collect();
-        let is_struct = sides.iter().any(|side| self.objects.is_struct(*side));
-        let sides = self.objects.add(Object::List(sides));
-        let picked = self.objects.add(Object::ItemOf(sides, range));
-        if is_struct { self.objects.add(Object::Struct(picked)) } else { picked }
-    }
-
-    /// `self.name`. What another method has set may since have been replaced.
-    fn own_attribute(&mut self, name: &str, range: TextRange) -> Id {
-        let full_name = format!("self.{name}");
-        match self.own_attributes.get(name).filter(|_| self.bound(&full_name).is_none()) {
-            Some(value) => self.objects.add(Object::ItemOf(*value, range)),
-            None => self.look_up(&full_name, range),
-        }
+        let sides = sides.into_iter().map(evaluate).collect();
+        self.objects.either(sides, Cause::Computed, range)
     }
 
     /// A new list, unless the statement is not valid Python.
@@ -108,7 +102,11 @@ impl Module<'_> {
         match (items, self.fault) {
             (_, Some(fault)) => self.objects.add(Object::Unknown(Cause::InvalidSyntax, fault)),
             (Ok(items), None) => self.objects.add(Object::List(items)),
-            (Err(unknown), None) => self.objects.add(self.objects.get(unknown).clone()),
+            (Err(unknown), None) => {
+                let list = self.objects.add(self.objects.get(unknown).clone());
+                self.objects.hold(list, vec![unknown]);
+                list
+            }
         }
     }
 
@@ -125,10 +123,13 @@ impl Module<'_> {
                 Err(cause) => unknown = unknown.or(Some(cause)),
             }
         }
-        self.new_list(unknown.map_or(Ok(items), Err))
+        let Some(unknown) = unknown else { return self.new_list(Ok(items)) };
+        let list = self.new_list(Err(unknown));
+        self.objects.hold(list, items);
+        list
     }
 
-    fn dict(&mut self, dict: &ast::ExprDict) -> Option<Id> {
+    fn dict(&mut self, dict: &ast::ExprDict) -> Id {
         let (mut pairs, mut is_known) = (Vec::new(), true);
         for item in &dict.items {
             let value = self.evaluate(&item.value);
@@ -140,7 +141,11 @@ impl Module<'_> {
                 (None, _) => is_known = false,
             }
         }
-        is_known.then(|| self.objects.add(Object::Dict(pairs)))
+        let made = self.objects.add(Object::Dict(pairs));
+        if !is_known {
+            self.objects.forget(made, Object::Unknown(Cause::Computed, dict.range));
+        }
+        made
     }
 
     fn sum(&mut self, left: Id, right: Id, range: TextRange) -> Option<Id> {
@@ -160,9 +165,14 @@ impl Module<'_> {
             (Object::Field([_, _, nullable, _]), "nullable") => return Some(*nullable),
             (Object::Field([.., metadata]), "metadata") => return Some(*metadata),
             (Object::Array([element, _]), "elementType") => return Some(*element),
-            (Object::Class(attributes), _) => return attributes.get(name).copied(),
-            (Object::ItemOf(list, _), _) => Object::ItemOf(*list, range),
-            (Object::Parameter(_) | Object::Parsed(_), _) => Object::ItemOf(owner, range),
+            (Object::Class(attributes), _) if attributes.contains_key(name) => {
+                return attributes.get(name).copied();
+            }
+            (Object::Map(_) | Object::Parsed(_), _) => Object::ItemOf(owner, range),
+            (Object::Class(_) | Object::ItemOf(..) | Object::Unknown(..), _) => {
+                let sources = self.attributes.get(name).copied().into_iter().chain([owner]);
+                return Some(self.objects.one_of(sources.collect(), Cause::Computed, range));
+            }
             (Object::Imported(class, _), _)
                 if let Some(number) = interval_constant(class, name) =>
             {
@@ -199,6 +209,23 @@ impl Module<'_> {
         };
         // Whichever it is, to change it changes its owner.
         Some(found.unwrap_or_else(|| self.objects.add(Object::ItemOf(owner, subscript.range()))))
+    }
+}
+
+/// Evaluates the parts of an expression that is not followed.
+struct Parts<'p, 'a> {
+    module: &'p mut Module<'a>,
+    values: &'p mut Vec<Id>,
+}
+
+impl Visitor<'_> for Parts<'_, '_> {
+    fn visit_comprehension(&mut self, comprehension: &ast::Comprehension) {
+        self.module.iterate(&comprehension.target, &comprehension.iter);
+        comprehension.ifs.iter().for_each(|test| self.module.visit_expr(test));
+    }
+
+    fn visit_expr(&mut self, expression: &Expr) {
+        self.values.push(self.module.evaluate(expression));
     }
 }
 

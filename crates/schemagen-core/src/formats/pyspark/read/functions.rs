@@ -1,107 +1,181 @@
-//! Functions. The body is followed once, where it is defined. A call gives what it returned then,
-//! unless it changes something or depends on what has changed.
+//! The module's own functions. A body is followed where it is defined, for its tables, and again
+//! at each call. What a call would change becomes unknown.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast};
 use ruff_text_size::{Ranged, TextRange};
 
+use super::arguments::Arguments;
+use super::changes::Change;
+use super::definitions::Definition;
 use super::module::{Module, ScopeKind};
 use super::objects::{Cause, Id, Object};
 
-/// What a call of a function does.
-#[derive(Default)]
+/// The bytes of source that calls may follow again, which can double with each function.
+const MAX_FOLLOWED: usize = 2 << 20;
+
+/// A function as an object.
 pub(super) struct Function {
-    /// The first object of its own. It is not known to be called, so it changes no older one yet.
+    place: TextRange,
+    /// How many functions it stands in.
+    depth: usize,
+    /// What it changes of the objects that it saw where it was defined.
+    changes: Vec<Change>,
+}
+
+/// A body that is being followed.
+pub(super) struct Frame {
+    /// The first object of its own. Changes to older ones are only noted.
     pub start: Id,
-    pub result: Option<Id>,
-    /// The older objects that it changes, and whether it changes its arguments.
-    pub changed: Vec<Id>,
-    pub changes_arguments: bool,
-    /// The outer names that it reads, with what they were bound to.
-    pub captured: Vec<(String, Id)>,
+    pub changes: Vec<Change>,
+    /// Its `global` and `nonlocal` names.
+    pub outer_names: Vec<String>,
 }
 
 impl Module<'_> {
     pub fn define(&mut self, definition: &ast::StmtFunctionDef) {
-        let own = Function { start: self.objects.boundary(), ..Function::default() };
-        let outer = self.function.replace(own);
-        let (_, result) = self.in_scope(&definition.name, ScopeKind::Function, |module| {
-            module.bind_parameters(&definition.parameters);
-            module.visit_body(&definition.body);
-        });
-        let own = std::mem::replace(&mut self.function, outer).unwrap_or_default();
-        // The calls of a method are not followed, so it is taken to be called.
-        if self.is_in_class() {
-            own.changed.iter().for_each(|object| self.spoil(*object, definition.name.range()));
+        let function = self.function(Definition::Named(definition), definition.range());
+        // Python calls some methods by itself, so each is taken to be called.
+        if let (Object::Function(method), true) = (self.objects.get(function), self.is_in_class()) {
+            self.apply(&method.changes.clone(), definition.name.range());
         }
-        // A decorator may make anything of it.
-        let mut is_plain = true;
-        for decorator in &definition.decorator_list {
-            self.visit_expr(&decorator.expression);
-            is_plain &=
-                decorator.expression.as_name_expr().is_some_and(|name| name.id == "staticmethod");
-        }
-        let function = Function { result: result.filter(|_| is_plain), ..own };
-        let value = self.objects.add(Object::Function(Rc::new(function)));
-        self.bind(&definition.name, value, definition.name.range());
+        definition.decorator_list.iter().for_each(|one| self.visit_expr(&one.expression));
+        self.bind(&definition.name, function, definition.name.range());
     }
 
-    pub fn bind_parameters(&mut self, parameters: &ast::Parameters) {
-        for parameter in parameters {
-            let value = self.objects.add(Object::Parameter(parameter.name().range()));
+    pub fn function(&mut self, definition: Definition, place: TextRange) -> Id {
+        self.active.insert(place);
+        let (_, changes) = self.follow(definition, &Arguments::default());
+        self.active.remove(&place);
+        let function = Function { place, depth: self.function_depth(), changes };
+        self.objects.add(Object::Function(Rc::new(function)))
+    }
+
+    /// What a body returns, and what it changes.
+    fn follow(&mut self, definition: Definition, given: &Arguments) -> (Option<Id>, Vec<Change>) {
+        let start = self.objects.boundary();
+        let outer = self.frame.replace(Frame { start, changes: vec![], outer_names: vec![] });
+        let (locals, result) = self.in_scope(definition.name(), ScopeKind::Function, |module| {
+            module.bind_parameters(definition, given);
+            match definition {
+                Definition::Named(function) => module.visit_body(&function.body),
+                Definition::Lambda(lambda) => {
+                    let value = module.evaluate(&lambda.body);
+                    module.give_back(value, lambda.body.range());
+                }
+            }
+        });
+        let Some(mut own) = std::mem::replace(&mut self.frame, outer) else {
+            return (None, vec![]);
+        };
+        let rebound = |name: String| Some(Change::Name(*locals.get(&name)?, name));
+        own.changes.extend(own.outer_names.into_iter().filter_map(rebound));
+        (result, own.changes)
+    }
+
+    fn bind_parameters(&mut self, definition: Definition, given: &Arguments) {
+        let Some(parameters) = definition.parameters() else { return };
+        for (parameter, mut values) in parameters.iter().zip(given.for_each_of(parameters)) {
+            self.steps += values.len();
+            values.extend(parameter.default().map(|default| self.evaluate(default)));
+            let value = self.objects.one_of(values, Cause::Computed, parameter.name().range());
             self.bind(parameter.name(), value, parameter.range());
         }
     }
 
-    pub fn call_function(
-        &mut self,
-        function: &Function,
-        arguments: &[Id],
-        range: TextRange,
-    ) -> Option<Id> {
-        let passed = arguments.iter().filter(|_| function.changes_arguments);
-        let is_given_struct = passed.clone().any(|argument| self.objects.is_struct(*argument));
-        let has_room = self.objects.may_copy(function.changed.len() + function.captured.len());
-        for object in function.changed.iter().filter(|_| has_room).chain(passed) {
-            self.spoil(*object, range);
+    /// Follows a call of the body at `place`, which sees the scopes older than `defined`.
+    fn call_body(&mut self, place: TextRange, defined: Id, given: &Arguments) -> Called {
+        if self.followed > MAX_FOLLOWED {
+            given.all().into_iter().for_each(|argument| self.spoil(argument, given.range));
+            self.postponed.insert((place.start(), place.end()));
+            return Called::default();
         }
-        let result = function.result?;
-        let is_as_it_was =
-            |(name, value): &(String, Id)| self.bound(name).is_none_or(|now| now == *value);
-        if has_room
-            && function.changed.is_empty()
-            && !function.changes_arguments
-            && function.captured.iter().all(is_as_it_was)
-        {
-            // What it makes itself is new at each call.
-            return Some(if result < function.start { result } else { self.copy(result, range) });
-        }
-        let is_struct = self.objects.is_struct(result) || is_given_struct;
-        is_struct.then(|| self.objects.unknown_struct(Cause::Computed, range))
+        self.followed += place.len().to_usize();
+        self.run_body(place, defined, given)
     }
 
-    /// Whether an object is from outside the function that is being followed.
-    pub fn is_outer(&self, object: Id) -> bool {
-        self.function.as_ref().is_some_and(|function| object < function.start)
-    }
-
-    /// Notes that an object, or anything in it, is changed in a way that is not followed.
-    pub fn spoil(&mut self, object: Id, range: TextRange) {
-        let mut pending = vec![object];
-        while let Some(id) = pending.pop() {
-            let (is_outer, inner) = (self.is_outer(id), self.objects.get(id).inner());
-            match (self.objects.get(id), &mut self.function) {
-                (Object::Parameter(_), Some(function)) => function.changes_arguments = true,
-                (Object::Struct(_) | Object::ItemOf(..), _) => pending.extend(inner),
-                (object, _) if !object.is_changeable() => {}
-                (_, Some(function)) if is_outer => function.changed.push(id),
-                _ => {
-                    pending.extend(inner);
-                    *self.objects.get_mut(id) = Object::Unknown(Cause::Computed, range);
-                }
+    /// Follows once each function whose calls were too many to follow.
+    pub fn run_postponed(&mut self) {
+        let mut done = HashSet::new();
+        while let Some((start, end)) = self.postponed.pop_first() {
+            let range = TextRange::new(start, end);
+            if done.insert(range) {
+                self.run_body(range, 0, &Arguments { range, ..Arguments::default() });
             }
         }
     }
+
+    fn run_body(&mut self, place: TextRange, defined: Id, given: &Arguments) -> Called {
+        let Some(definition) = self.definitions.at(place).filter(|_| self.active.insert(place))
+        else {
+            return Called::default();
+        };
+        let ((result, changes), depth) = self.as_seen_from(defined, |module| {
+            (module.follow(definition, given), module.function_depth())
+        });
+        self.active.remove(&place);
+        self.apply(&changes, given.range);
+        Called { result, is_plain: changes.is_empty() && definition.is_plain(), depth }
+    }
+
+    pub fn call_function(&mut self, id: Id, function: &Function, given: &Arguments) -> Option<Id> {
+        self.apply(&function.changes, given.range);
+        let called = self.call_body(function.place, id, given);
+        let result = called.result?;
+        // A closure that has outlived its maker has names that are no longer known.
+        if called.is_plain && function.changes.is_empty() && called.depth == function.depth {
+            return Some(result);
+        }
+        let unknown = self.objects.one_of(vec![result], Cause::Computed, given.range);
+        let is_changed_struct = |id: &Id| {
+            self.objects.is_struct(*id) && self.objects.get(self.objects.list_of(*id)).is_unknown()
+        };
+        let is_struct = self.objects.is_struct(result) || given.all().iter().any(is_changed_struct);
+        Some(if is_struct { self.objects.add(Object::Struct(unknown)) } else { unknown })
+    }
+
+    /// Follows whatever of the module an unknown callee may be: any function of that name, or one
+    /// that it holds. Returns what those give.
+    pub fn call_candidates(&mut self, name: &str, callee: Id, given: &Arguments) -> Vec<Id> {
+        let (mut results, mut namesakes) = (Vec::new(), self.definitions.named(name));
+        self.steps += namesakes.len();
+        let (mut pending, mut seen) = (vec![callee], HashSet::new());
+        while let Some(id) = pending.pop().filter(|_| self.may_step(1)) {
+            match self.objects.get(id) {
+                _ if !seen.insert(id) => {}
+                Object::Function(function) => {
+                    namesakes.retain(|place| *place != function.place);
+                    results.extend(self.call_function(id, &function.clone(), given));
+                }
+                Object::Struct(_) | Object::Field(_) => {}
+                _ => pending.extend(self.objects.inner(id)),
+            }
+        }
+        for place in namesakes {
+            results.extend(self.call_body(place, 0, given).result);
+        }
+        results
+    }
+
+    /// A function that is handed to other code, such as `map`, is taken to be called with the rest.
+    pub fn call_those_passed(&mut self, given: &Arguments) {
+        for id in given.all() {
+            if let Object::Function(function) = self.objects.get(id) {
+                let spread = Arguments { is_spread: true, ..given.clone() };
+                self.call_function(id, &function.clone(), &spread);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Called {
+    result: Option<Id>,
+    /// The call does nothing but give its result.
+    is_plain: bool,
+    /// How many functions around it were still there.
+    depth: usize,
 }

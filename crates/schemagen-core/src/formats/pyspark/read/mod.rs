@@ -4,8 +4,11 @@
 //! the module. Whatever else touches an object makes it unknown. `to_json` then gives each struct
 //! as Spark's JSON, which that format reads.
 
+mod arguments;
 mod calls;
+mod changes;
 mod classes;
+mod definitions;
 mod expressions;
 mod functions;
 mod module;
@@ -20,9 +23,10 @@ use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{LexicalErrorType, ParseError, ParseErrorType, Parsed};
 use ruff_text_size::Ranged;
 
+use self::definitions::Definitions;
 use self::module::Module;
 use crate::formats::registry::SchemaText;
-use crate::{Error, ErrorKind, Result, Tables};
+use crate::{Error, ErrorKind, Remedy, Result, Tables};
 
 /// Python itself gives up on an expression long before this many tokens are open in it.
 const MAX_OPEN_TOKENS: usize = 12_000;
@@ -36,8 +40,12 @@ pub(super) fn read(text: &SchemaText) -> Result<Tables> {
     if let Some(source) = &commented {
         parsed = parse(source)?;
     }
-    let mut module = Module::new(text.text, parsed.errors());
+    let mut module = Module::new(text.text, parsed.errors(), Definitions::of(parsed.suite()));
     module.run(parsed.suite());
+    if !module.may_step(0) {
+        let message = "this module's calls and changes are too many to follow";
+        return Err(Error::new(ErrorKind::Limit, message).with_remedy(Remedy::SaveAsJson));
+    }
     let mut tables = variables::tables(module);
     tables.is_generated = crate::formats::is_generated(text.text);
     let is_unclosed = |error: &&ParseError| {

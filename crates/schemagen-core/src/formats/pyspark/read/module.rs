@@ -1,12 +1,15 @@
 //! The state of a module while it is followed: its scopes, and what their names are bound to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ruff_python_parser::{ParseError, ParseErrorType};
-use ruff_text_size::TextRange;
+use ruff_text_size::{TextRange, TextSize};
 
-use super::functions::Function;
+use super::definitions::Definitions;
+use super::functions::Frame;
 use super::objects::{Cause, Id, Object, Objects};
+
+const MAX_STEPS: usize = 20_000_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
@@ -36,6 +39,8 @@ pub(super) enum ScopeKind {
 struct Scope {
     kind: ScopeKind,
     name: String,
+    /// The id of the next object when it began.
+    start: Id,
     bindings: HashMap<String, Binding>,
     /// For a function, what it returns so far.
     result: Option<Binding>,
@@ -50,19 +55,27 @@ pub(super) struct Module<'a> {
     /// The first object of the innermost branch or loop. What is older may or may not be changed.
     branch_start: Id,
     /// The innermost function that is being followed.
-    pub function: Option<Function>,
+    pub frame: Option<Frame>,
+    pub definitions: Definitions<'a>,
+    /// The places of the functions that are being followed. None is followed from within itself.
+    pub active: HashSet<TextRange>,
+    /// How many bytes of code calls have followed, and the functions that were past the limit.
+    pub followed: usize,
+    pub postponed: BTreeSet<(TextSize, TextSize)>,
+    /// How many objects calls and changes have gone through.
+    pub steps: usize,
     /// The syntax error in the statement that is being followed.
     pub fault: Option<TextRange>,
     /// The last value of each variable, with its scopes before its name.
     pub variables: Vec<(Vec<String>, Binding)>,
-    /// What any method last assigned to each attribute of `self`.
-    pub own_attributes: HashMap<String, Id>,
+    /// For each name, a holder of what any class or object has had as that attribute.
+    pub attributes: HashMap<String, Id>,
     /// Every struct that a call makes.
     pub structs: Vec<(Id, TextRange)>,
 }
 
 impl<'a> Module<'a> {
-    pub fn new(source: &'a str, errors: &'a [ParseError]) -> Self {
+    pub fn new(source: &'a str, errors: &'a [ParseError], definitions: Definitions<'a>) -> Self {
         let mut errors: Vec<_> = errors.iter().collect();
         errors.sort_by_key(|error| error.location.start());
         Self {
@@ -71,25 +84,51 @@ impl<'a> Module<'a> {
             objects: Objects::default(),
             scopes: Vec::new(),
             branch_start: 0,
-            function: None,
+            frame: None,
+            definitions,
+            active: HashSet::new(),
+            followed: 0,
+            postponed: BTreeSet::new(),
+            steps: 0,
             fault: None,
             variables: Vec::new(),
-            own_attributes: HashMap::new(),
+            attributes: HashMap::new(),
             structs: Vec::new(),
         }
     }
 
+    /// Counts work that can grow faster than the module does.
+    pub fn may_step(&mut self, count: usize) -> bool {
+        self.steps += count;
+        self.steps <= MAX_STEPS
+    }
+
     pub fn look_up(&mut self, name: &str, range: TextRange) -> Id {
-        let Some(value) = self.bound(name) else {
-            return self.objects.add(Object::Imported(name.to_owned(), range));
-        };
-        let is_own = self.scopes.last().is_some_and(|scope| scope.bindings.contains_key(name));
-        if let Some(function) =
-            self.function.as_mut().filter(|function| !is_own && value < function.start)
-        {
-            function.captured.push((name.to_owned(), value));
-        }
-        value
+        self.bound(name)
+            .unwrap_or_else(|| self.objects.add(Object::Imported(name.to_owned(), range)))
+    }
+
+    pub fn note_attribute(&mut self, name: &str, value: Id, range: TextRange) {
+        let entry = self.attributes.entry(name.to_owned());
+        let holder = *entry.or_insert_with(|| self.objects.computed(range));
+        self.objects.hold(holder, vec![value]);
+    }
+
+    pub fn function_depth(&self) -> usize {
+        self.scopes.iter().filter(|scope| scope.kind == ScopeKind::Function).count()
+    }
+
+    /// Follows code again, in the scopes around an earlier object. It defines no further tables.
+    pub fn as_seen_from<T>(&mut self, object: Id, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let around = self.scopes.partition_point(|scope| scope.start <= object).max(1);
+        let hidden = self.scopes.split_off(around.min(self.scopes.len()));
+        let (variables, structs, fault) = (self.variables.len(), self.structs.len(), self.fault);
+        let result = follow(self);
+        self.scopes.extend(hidden);
+        self.variables.truncate(variables);
+        self.structs.truncate(structs);
+        self.fault = fault;
+        result
     }
 
     /// A method does not see the names of its class.
@@ -125,7 +164,8 @@ impl<'a> Module<'a> {
         kind: ScopeKind,
         follow: impl FnOnce(&mut Self),
     ) -> (HashMap<String, Id>, Option<Id>) {
-        self.scopes.push(Scope { kind, name: name.to_owned(), ..Scope::default() });
+        let start = self.objects.next_id();
+        self.scopes.push(Scope { kind, name: name.to_owned(), start, ..Scope::default() });
         follow(self);
         let names = self.scopes.iter().map(|scope| scope.name.clone());
         let path: Vec<_> = names.filter(|name| !name.is_empty()).collect();
@@ -133,15 +173,19 @@ impl<'a> Module<'a> {
         let mut attributes = HashMap::new();
         // What such a function makes may rest on a change that was not made.
         let is_unsure = kind == ScopeKind::Function
-            && self.function.as_ref().is_some_and(|own| !own.changed.is_empty());
+            && self.frame.as_ref().is_some_and(|own| !own.changes.is_empty());
         for binding in scope.bindings.values_mut().chain(&mut scope.result) {
             if is_unsure && self.objects.is_struct(binding.value) {
-                binding.value = self.objects.unknown_struct(Cause::Computed, binding.range);
+                binding.value =
+                    self.objects.either(vec![binding.value], Cause::Computed, binding.range);
             }
         }
         for (name, binding) in scope.bindings {
             if matches!(self.objects.get(binding.value), Object::Struct(_) | Object::Dict(_)) {
                 self.variables.push(([&path[..], std::slice::from_ref(&name)].concat(), binding));
+            }
+            if kind == ScopeKind::Class {
+                self.note_attribute(&name, binding.value, binding.range);
             }
             attributes.insert(name, binding.value);
         }
@@ -149,7 +193,8 @@ impl<'a> Module<'a> {
             |result: &Binding| attributes.values().any(|value| *value == result.value);
         let result =
             scope.result.filter(|result| !self.is_outer(result.value) && !is_variable(result));
-        self.variables.extend(result.map(|binding| (path, binding)));
+        // A lambda has no name to give a table.
+        self.variables.extend(result.filter(|_| !name.is_empty()).map(|binding| (path, binding)));
         (attributes, scope.result.map(|result| result.value))
     }
 
@@ -166,21 +211,20 @@ impl<'a> Module<'a> {
         if let Some(old) = old {
             let is_conditional = self.is_before_branch(old.since);
             let is_unknown = self.objects.get(value).is_unknown();
-            let cause = if is_conditional { Cause::Conditional } else { Cause::Computed };
-            let is_struct = self.objects.is_struct(old.value) || self.objects.is_struct(value);
             // As where `try` and `except` import one name from two places.
             let is_import = matches!((self.objects.get(old.value), self.objects.get(value)), (Object::Imported(one, _), Object::Imported(other, _)) if one == other);
-            if is_struct && (is_conditional || is_unknown) {
-                value = self.objects.unknown_struct(cause, range);
-            } else if is_conditional && !is_import {
-                value = self.objects.add(Object::Unknown(cause, range));
+            if is_conditional && !is_import {
+                value = self.objects.either(vec![old.value, value], Cause::Conditional, range);
+            } else if is_unknown && self.objects.is_struct(old.value) {
+                let unknown = self.objects.one_of(vec![value], Cause::Computed, range);
+                value = self.objects.add(Object::Struct(unknown));
             }
         }
         Binding {
             value,
             range,
             since: self.objects.next_id(),
-            is_in_function: self.function.is_some(),
+            is_in_function: self.frame.is_some(),
         }
     }
 
@@ -188,14 +232,10 @@ impl<'a> Module<'a> {
     pub fn give_back(&mut self, mut value: Id, range: TextRange) {
         let earlier = self.scopes.last().and_then(|scope| scope.result);
         if earlier.is_some()
-            || self.function.as_ref().is_some_and(|own| self.is_before_branch(own.start))
+            || self.frame.as_ref().is_some_and(|own| self.is_before_branch(own.start))
         {
-            let is_struct = self.objects.is_struct(value)
-                || earlier.is_some_and(|one| self.objects.is_struct(one.value));
-            value = match is_struct {
-                true => self.objects.unknown_struct(Cause::Conditional, range),
-                false => self.objects.add(Object::Unknown(Cause::Conditional, range)),
-            };
+            let values = earlier.iter().map(|one| one.value).chain([value]).collect();
+            value = self.objects.either(values, Cause::Conditional, range);
         }
         if let Some(scope) = self.scopes.last_mut() {
             scope.result = Some(Binding { value, range, since: 0, is_in_function: true });

@@ -38,9 +38,7 @@ pub(super) enum Object {
     /// A class, with its attributes.
     Class(HashMap<String, Id>),
     Function(Rc<Function>),
-    /// Whatever a function is given.
-    Parameter(TextRange),
-    /// Any one item of a list, as a loop has it.
+    /// Any one part of an object, such as the item that a loop has. To change it changes that.
     ItemOf(Id, TextRange),
     /// Only running the code would tell. The range is that of the cause.
     Unknown(Cause, TextRange),
@@ -48,7 +46,7 @@ pub(super) enum Object {
 
 impl Object {
     /// The objects that it holds, or that it is one item of.
-    pub fn inner(&self) -> Vec<Id> {
+    fn inner(&self) -> Vec<Id> {
         match self {
             Self::List(items) => items.clone(),
             Self::Dict(pairs) => pairs.iter().map(|(_, value)| *value).collect(),
@@ -73,7 +71,7 @@ impl Object {
     }
 
     pub fn is_unknown(&self) -> bool {
-        matches!(self, Self::Unknown(..) | Self::ItemOf(..) | Self::Parameter(_))
+        matches!(self, Self::Unknown(..) | Self::ItemOf(..))
     }
 }
 
@@ -92,6 +90,8 @@ pub(super) struct Objects {
     copied: usize,
     /// The lists that are tuples.
     pub tuples: HashSet<Id>,
+    /// What an object may hold in places that are not known.
+    held: HashMap<Id, Vec<Id>>,
 }
 
 impl Objects {
@@ -106,6 +106,43 @@ impl Objects {
 
     pub fn computed(&mut self, range: TextRange) -> Id {
         self.add(Object::Unknown(Cause::Computed, range))
+    }
+
+    /// A container of which it is only known what it may hold.
+    pub fn holder(&mut self, items: Vec<Id>, cause: Cause, range: TextRange) -> Id {
+        let holder = self.add(Object::Unknown(cause, range));
+        self.hold(holder, items);
+        holder
+    }
+
+    /// Any of these objects, or a part of one.
+    pub fn one_of(&mut self, objects: Vec<Id>, cause: Cause, range: TextRange) -> Id {
+        let holder = self.holder(objects, cause, range);
+        self.add(Object::ItemOf(holder, range))
+    }
+
+    /// As [`Self::one_of`], but a struct if one of them is.
+    pub fn either(&mut self, objects: Vec<Id>, cause: Cause, range: TextRange) -> Id {
+        let is_struct = objects.iter().any(|one| self.is_struct(*one));
+        let picked = self.one_of(objects, cause, range);
+        if is_struct { self.add(Object::Struct(picked)) } else { picked }
+    }
+
+    pub fn hold(&mut self, holder: Id, items: Vec<Id>) {
+        if !items.is_empty() {
+            self.held.entry(holder).or_default().extend(items);
+        }
+    }
+
+    /// Makes an object unknown. Its parts can still be changed through it.
+    pub fn forget(&mut self, id: Id, unknown: Object) {
+        let parts = std::mem::replace(self.get_mut(id), unknown).inner();
+        self.hold(id, parts);
+    }
+
+    /// All that can be reached from an object in one step.
+    pub fn inner(&self, id: Id) -> Vec<Id> {
+        [&self.get(id).inner()[..], self.held.get(&id).map_or(&[], Vec::as_slice)].concat()
     }
 
     /// A struct whose fields are not known.
@@ -155,7 +192,7 @@ impl Objects {
                 Err(list)
             }
             Object::Unknown(..) | Object::Imported(..) => Err(list),
-            _ => Err(self.computed(range)),
+            _ => Err(self.holder(vec![list], Cause::Computed, range)),
         }
     }
 

@@ -12,7 +12,10 @@ const LOOKALIKE: &str = "pyiceberg";
 
 impl Module<'_> {
     pub fn run(&mut self, body: &[Stmt]) {
-        self.in_scope("", ScopeKind::Plain, |module| module.visit_body(body));
+        self.in_scope("", ScopeKind::Plain, |module| {
+            module.visit_body(body);
+            module.run_postponed();
+        });
     }
 
     pub fn assign(&mut self, target: &Expr, value: Id, range: TextRange) {
@@ -21,12 +24,13 @@ impl Module<'_> {
             Expr::Attribute(attribute)
                 if attribute.value.as_name_expr().is_some_and(|name| name.id == "self") =>
             {
-                self.own_attributes.insert(attribute.attr.to_string(), value);
+                self.note_attribute(&attribute.attr, value, range);
                 self.bind(&format!("self.{}", attribute.attr), value, range);
             }
             Expr::Attribute(attribute) => {
-                let (owner, unknown) =
-                    (self.evaluate(&attribute.value), self.objects.computed(range));
+                let owner = self.evaluate(&attribute.value);
+                self.note_attribute(&attribute.attr, value, range);
+                let unknown = self.objects.one_of(vec![value], Cause::Computed, range);
                 match self.objects.get_mut(owner) {
                     Object::Class(attributes) => {
                         attributes.insert(attribute.attr.to_string(), unknown);
@@ -41,7 +45,10 @@ impl Module<'_> {
                     && self.objects.text(key).is_some();
                 match self.objects.get_mut(owner) {
                     Object::Dict(pairs) if is_sure => pairs.push((key, value)),
-                    Object::Dict(_) | Object::List(_) => self.lose_track_of(owner, range),
+                    Object::Dict(_) | Object::List(_) | Object::Unknown(..) => {
+                        self.lose_track_of(owner, range);
+                        self.objects.hold(owner, vec![value]);
+                    }
                     _ => self.spoil(owner, range),
                 }
             }
@@ -56,7 +63,10 @@ impl Module<'_> {
                     self.assign(target, item, range);
                 }
             }
-            Expr::Starred(starred) => self.assign_unknown(&starred.value, range),
+            Expr::Starred(starred) => {
+                let rest = self.objects.holder(vec![value], Cause::Computed, range);
+                self.assign(&starred.value, rest, range);
+            }
             _ => {}
         }
     }
@@ -98,8 +108,9 @@ impl Module<'_> {
             Stmt::AugAssign(assignment) => {
                 let (old, more) =
                     (self.evaluate(&assignment.target), self.evaluate(&assignment.value));
-                let is_list = matches!(self.objects.get(old), Object::List(_))
-                    && !self.objects.tuples.contains(&old);
+                let is_list =
+                    matches!(self.objects.get(old), Object::List(_) | Object::Unknown(..))
+                        && !self.objects.tuples.contains(&old);
                 if is_list && assignment.op == Operator::Add {
                     let items = self.objects.items(more, range);
                     self.change_list(old, None, items, range);
@@ -112,9 +123,8 @@ impl Module<'_> {
             }
             Stmt::Global(ast::StmtGlobal { names, .. })
             | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
-                for name in names {
-                    let object = self.look_up(name, range);
-                    self.spoil(object, range);
+                if let Some(frame) = &mut self.frame {
+                    frame.outer_names.extend(names.iter().map(ToString::to_string));
                 }
             }
             Stmt::Delete(deletion) => {
@@ -153,9 +163,10 @@ impl<'t> Visitor<'t> for Module<'_> {
                 self.visit_body(&choice.body)
             }
             Stmt::If(choice) => {
+                self.visit_expr(&choice.test);
                 self.in_branch(|module| module.visit_body(&choice.body));
                 for clause in &choice.elif_else_clauses {
-                    self.in_branch(|module| module.visit_body(&clause.body));
+                    self.in_branch(|module| ast::visitor::walk_elif_else_clause(module, clause));
                 }
             }
             Stmt::For(repetition) => self.in_branch(|module| {
@@ -165,6 +176,11 @@ impl<'t> Visitor<'t> for Module<'_> {
             }),
             Stmt::While(_) => self.in_branch(|module| walk_stmt(module, statement)),
             Stmt::Try(attempt) if attempt.handlers.iter().any(goes_on) => {
+                self.in_branch(|module| walk_stmt(module, statement))
+            }
+            Stmt::With(block)
+                if block.items.iter().any(|item| self.source[item.range].contains("suppress(")) =>
+            {
                 self.in_branch(|module| walk_stmt(module, statement))
             }
             Stmt::With(_) | Stmt::Try(_) | Stmt::Match(_) => walk_stmt(self, statement),
@@ -182,10 +198,6 @@ impl<'t> Visitor<'t> for Module<'_> {
 
     fn visit_match_case(&mut self, case: &'t ast::MatchCase) {
         self.in_branch(|module| module.visit_body(&case.body));
-    }
-
-    fn visit_comprehension(&mut self, comprehension: &'t ast::Comprehension) {
-        self.iterate(&comprehension.target, &comprehension.iter);
     }
 
     fn visit_expr(&mut self, expression: &'t Expr) {

@@ -132,9 +132,12 @@ impl<'a> Converter<'a> {
     fn obstacle(&self, id: Id, wanted: &str) -> Obstacle {
         match self.objects.get(id) {
             Object::Unknown(cause, range) => Obstacle::Unknown(*cause, *range),
-            Object::ItemOf(_, range) | Object::Parameter(range) => {
-                Obstacle::Unknown(Cause::Computed, *range)
-            }
+            Object::ItemOf(whole, range) => match self.objects.get(*whole) {
+                Object::Unknown(Cause::Conditional, at) => {
+                    Obstacle::Unknown(Cause::Conditional, *at)
+                }
+                _ => Obstacle::Unknown(Cause::Computed, *range),
+            },
             Object::Imported(name, _) if super::classes::type_text(name, &[]).is_some() => {
                 Obstacle::Refused(Error::schema(format!(
                     "`{name}` is a class, and PySpark needs `{name}()`"
