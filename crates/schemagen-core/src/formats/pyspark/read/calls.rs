@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::arguments::Arguments;
 use super::changes::METHODS;
 use super::classes::{parameters_of, type_text};
+use super::definitions::last_name;
 use super::module::Module;
 use super::objects::{Cause, Id, Object};
 use crate::{Format, Schema};
@@ -15,58 +16,71 @@ const ADD: [&str; 4] = ["field", "data_type", "nullable", "metadata"];
 
 impl Module<'_> {
     pub fn call(&mut self, call: &ast::ExprCall) -> Option<Id> {
-        let (owner, callee) = match &*call.func {
-            Expr::Attribute(method) => {
-                let owner = self.evaluate(&method.value);
-                (
-                    Some((owner, method.attr.as_str())),
-                    self.attribute(owner, &method.attr, method.range()),
-                )
+        let Expr::Attribute(method) = &*call.func else {
+            let callee = self.evaluate(&call.func);
+            let arguments = self.arguments(call, None);
+            return self.call_object(callee, &arguments);
+        };
+        let (owner, name) = (self.evaluate(&method.value), method.attr.as_str());
+        let callee = self.attribute(owner, name, method.range());
+        let arguments = self.arguments(call, Some(owner));
+        let Some(callee) = callee else { return self.call_method(owner, name, &arguments) };
+        let namesakes = match (self.objects.get(callee), &*method.value) {
+            (Object::Imported(..), _) if name == "add" => return self.add_to_unknown(&arguments),
+            _ if matches!(name, "fromJson" | "fromDDL") && !self.is_struct_class(owner) => {
+                return None;
             }
-            other => (None, Some(self.evaluate(other))),
-        };
-        let arguments = self.arguments(call, owner.map(|(owner, _)| owner));
-        let Some(callee) = callee else {
-            let (owner, method) = owner?;
-            return self.call_method(owner, method, &arguments);
-        };
-        let (name, is_imported) = match self.objects.get(callee) {
-            Object::Function(one) => return self.call_function(callee, &one.clone(), &arguments),
-            Object::Class(_) => return Some(self.construct(callee, &arguments)),
-            Object::Imported(name, _) => (name.clone(), true),
-            _ => (owner.map_or("", |(_, method)| method).to_owned(), false),
+            (known, _) if !known.is_unknown() => return self.call_object(callee, &arguments),
+            (_, Expr::Call(inner)) if last_name(&inner.func) == "super" => {
+                let inherited = self.definitions.inherited(name);
+                let results = self.call_candidates(inherited, owner, &arguments);
+                return self.any_of(results, None, &arguments);
+            }
+            _ => self.definitions.named(name),
         };
         self.call_those_passed(&arguments);
-        // What is called on another module is that module's.
-        let is_foreign = is_imported && owner.is_some();
-        let results =
-            if is_foreign { vec![] } else { self.call_candidates(&name, callee, &arguments) };
-        let made = match owner {
-            Some((_, "add")) if is_imported => self.add_to_unknown(&arguments),
-            Some((owner, "fromJson" | "fromDDL")) if !self.is_struct_class(owner) => None,
-            _ if is_imported => self.call_imported(&name, &arguments),
-            Some((owner, method)) => self.call_method(owner, method, &arguments),
-            None => None,
+        let results = self.call_candidates(namesakes, callee, &arguments);
+        let made = self.call_method(owner, name, &arguments);
+        self.any_of(results, made, &arguments)
+    }
+
+    fn call_object(&mut self, callee: Id, arguments: &Arguments) -> Option<Id> {
+        let name = match self.objects.get(callee) {
+            Object::Function(one) => return self.call_function(callee, &one.clone(), arguments),
+            Object::Class(_) => return Some(self.construct(callee, arguments)),
+            Object::Imported(name, _) => name.clone(),
+            _ => "__call__".to_owned(),
         };
+        self.call_those_passed(arguments);
+        // A bare name that is not bound yet may be a function further down.
+        let namesakes =
+            if arguments.owner.is_none() { self.definitions.named(&name) } else { Vec::new() };
+        let results = self.call_candidates(namesakes, callee, arguments);
+        let made = self.call_imported(&name, arguments);
+        self.any_of(results, made, arguments)
+    }
+
+    /// What a call has `made`, unless that is unknown and the module's functions give `results`.
+    fn any_of(&mut self, mut results: Vec<Id>, made: Option<Id>, call: &Arguments) -> Option<Id> {
         if results.is_empty() || made.is_some_and(|made| !self.objects.get(made).is_unknown()) {
             return made;
         }
-        Some(self.objects.one_of(
-            [results, Vec::from_iter(made)].concat(),
-            Cause::Computed,
-            arguments.range,
-        ))
+        results.extend(made);
+        Some(self.objects.one_of(results, Cause::Computed, call.range))
     }
 
     /// An instance of one of the module's classes. One without `__init__` may keep its arguments.
-    fn construct(&mut self, class: Id, arguments: &Arguments) -> Id {
-        let has_own =
-            matches!(self.objects.get(class), Object::Class(own) if own.contains_key("__init__"));
-        let kept = if has_own { Vec::new() } else { arguments.all() };
+    pub fn construct(&mut self, class: Id, arguments: &Arguments) -> Id {
+        let method = |name| match self.objects.get(class) {
+            Object::Class(attributes) => attributes.get(name).copied(),
+            _ => None,
+        };
+        let (initializer, of_dataclass) = (method("__init__"), method("__post_init__"));
+        let kept = if initializer.is_some() { Vec::new() } else { arguments.all() };
         let instance = self.objects.holder(kept, Cause::Computed, arguments.range);
-        let arguments = Arguments { owner: Some(instance), ..arguments.clone() };
-        if let Some(initializer) = self.attribute(class, "__init__", arguments.range) {
-            self.call_candidates("__post_init__", initializer, &arguments);
+        if let Some(method) = initializer.or(of_dataclass) {
+            let arguments = Arguments { owner: Some(instance), ..arguments.clone() };
+            self.call_candidates(Vec::new(), method, &arguments);
         }
         instance
     }
@@ -118,7 +132,8 @@ impl Module<'_> {
             "next" | "getattr" | "min" | "max" | "cast" => {
                 return Some(self.objects.one_of(arguments.all(), Cause::Computed, range));
             }
-            "enumerate" | "zip" | "reversed" | "sorted" | "filter" | "map" | "iter" | "dict" => {
+            "enumerate" | "zip" | "reversed" | "sorted" | "filter" | "map" | "iter" | "dict"
+            | "OrderedDict" | "defaultdict" | "SimpleNamespace" => {
                 return Some(self.objects.holder(arguments.all(), Cause::Computed, range));
             }
             "loads" => {
@@ -241,7 +256,17 @@ impl Module<'_> {
             }
             (Object::ItemOf(..), ..) if METHODS.contains(&method) => {
                 self.spoil(owner, range);
+                if let Object::ItemOf(whole, _) = *self.objects.get(owner) {
+                    self.objects.hold(whole, arguments.all());
+                }
                 return Some(owner);
+            }
+            (_, "fieldNames" | "json" | "simpleString", _) => return None,
+            (_, "copy", _) => {
+                return Some(self.objects.holder(vec![owner], Cause::Computed, range));
+            }
+            (_, "get", &[_, default]) => {
+                return Some(self.objects.one_of(vec![owner, default], Cause::Computed, range));
             }
             // Such as `values` or `get`.
             (Object::Dict(_) | Object::ItemOf(..) | Object::Unknown(..), ..) => {

@@ -5,6 +5,7 @@ use ruff_python_ast::{self as ast, Expr, Number, Operator, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
+use super::arguments::Arguments;
 use super::changes::METHODS;
 use super::classes::interval_constant;
 use super::definitions::Definition;
@@ -62,6 +63,14 @@ impl Module<'_> {
                 if METHODS.contains(&attribute.attr.as_str()) {
                     self.spoil(owner, range);
                 }
+                if self.definitions.is_property(&attribute.attr)
+                    && self.objects.get(owner).is_unknown()
+                {
+                    let given = Arguments { owner: Some(owner), range, ..Arguments::default() };
+                    let getters = self.definitions.named(&attribute.attr);
+                    let results = self.call_candidates(getters, owner, &given);
+                    return Some(self.objects.one_of(results, Cause::Computed, range));
+                }
                 self.attribute(owner, &attribute.attr, range)
             }
             Expr::Subscript(subscript) => self.item(subscript),
@@ -73,9 +82,16 @@ impl Module<'_> {
             }
             Expr::If(choice) => {
                 self.evaluate(&choice.test);
-                Some(self.one_of([&*choice.body, &*choice.orelse], range))
+                Some(self.any_side([&*choice.body, &*choice.orelse], range))
             }
-            Expr::BoolOp(choice) => Some(self.one_of(&choice.values, range)),
+            Expr::BoolOp(choice) => Some(self.any_side(&choice.values, range)),
+            Expr::Yield(ast::ExprYield { value: Some(value), .. })
+            | Expr::YieldFrom(ast::ExprYieldFrom { value, .. }) => {
+                let item = self.evaluate(value);
+                let generator = self.objects.holder(vec![item], Cause::Computed, range);
+                self.give_back(generator, range);
+                None
+            }
             Expr::Lambda(lambda) => Some(self.function(Definition::Lambda(lambda), range)),
             // What is inside may still make a struct, change one, or be kept.
             _ => {
@@ -91,7 +107,7 @@ impl Module<'_> {
     }
 
     /// Whichever side a condition picks. To change it may change any of them.
-    fn one_of<'t>(&mut self, sides: impl IntoIterator<Item = &'t Expr>, range: TextRange) -> Id {
+    fn any_side<'t>(&mut self, sides: impl IntoIterator<Item = &'t Expr>, range: TextRange) -> Id {
         let evaluate = |side| self.in_branch(|module| module.evaluate(side));
         let sides = sides.into_iter().map(evaluate).collect();
         self.objects.either(sides, Cause::Computed, range)

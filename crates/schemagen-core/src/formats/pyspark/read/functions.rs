@@ -17,6 +17,9 @@ use super::objects::{Cause, Id, Object};
 /// The bytes of source that calls may follow again, which can double with each function.
 const MAX_FOLLOWED: usize = 2 << 20;
 
+/// An id older than any scope but the module's.
+const AT_TOP: Id = 0;
+
 /// A function as an object.
 pub(super) struct Function {
     place: TextRange,
@@ -42,8 +45,16 @@ impl Module<'_> {
         if let (Object::Function(method), true) = (self.objects.get(function), self.is_in_class()) {
             self.apply(&method.changes.clone(), definition.name.range());
         }
-        definition.decorator_list.iter().for_each(|one| self.visit_expr(&one.expression));
+        self.decorate(function, &definition.decorator_list);
         self.bind(&definition.name, function, definition.name.range());
+    }
+
+    pub fn decorate(&mut self, object: Id, decorators: &[ast::Decorator]) {
+        for decorator in decorators {
+            let (callee, range) = (self.evaluate(&decorator.expression), decorator.range());
+            let given = Arguments { positional: vec![object], range, ..Arguments::default() };
+            self.call_candidates(Vec::new(), callee, &given);
+        }
     }
 
     pub fn function(&mut self, definition: Definition, place: TextRange) -> Id {
@@ -81,7 +92,12 @@ impl Module<'_> {
         for (parameter, mut values) in parameters.iter().zip(given.for_each_of(parameters)) {
             self.steps += values.len();
             values.extend(parameter.default().map(|default| self.evaluate(default)));
-            let value = self.objects.one_of(values, Cause::Computed, parameter.name().range());
+            let range = parameter.name().range();
+            let value = if parameter.is_variadic() {
+                self.objects.holder(values, Cause::Computed, range)
+            } else {
+                self.objects.one_of(values, Cause::Computed, range)
+            };
             self.bind(parameter.name(), value, parameter.range());
         }
     }
@@ -103,7 +119,7 @@ impl Module<'_> {
         while let Some((start, end)) = self.postponed.pop_first() {
             let range = TextRange::new(start, end);
             if done.insert(range) {
-                self.run_body(range, 0, &Arguments { range, ..Arguments::default() });
+                self.run_body(range, AT_TOP, &Arguments { range, ..Arguments::default() });
             }
         }
     }
@@ -137,10 +153,15 @@ impl Module<'_> {
         Some(if is_struct { self.objects.add(Object::Struct(unknown)) } else { unknown })
     }
 
-    /// Follows whatever of the module an unknown callee may be: any function of that name, or one
+    /// Follows whatever of the module an unknown callee may be: one of the `namesakes`, or one
     /// that it holds. Returns what those give.
-    pub fn call_candidates(&mut self, name: &str, callee: Id, given: &Arguments) -> Vec<Id> {
-        let (mut results, mut namesakes) = (Vec::new(), self.definitions.named(name));
+    pub fn call_candidates(
+        &mut self,
+        mut namesakes: Vec<TextRange>,
+        callee: Id,
+        given: &Arguments,
+    ) -> Vec<Id> {
+        let mut results = Vec::new();
         self.steps += namesakes.len();
         let (mut pending, mut seen) = (vec![callee], HashSet::new());
         while let Some(id) = pending.pop().filter(|_| self.may_step(1)) {
@@ -150,12 +171,16 @@ impl Module<'_> {
                     namesakes.retain(|place| *place != function.place);
                     results.extend(self.call_function(id, &function.clone(), given));
                 }
+                // The class of a method is not what is called.
+                Object::Class(_) if given.owner.is_none() => {
+                    results.push(self.construct(id, given))
+                }
                 Object::Struct(_) | Object::Field(_) => {}
                 _ => pending.extend(self.objects.inner(id)),
             }
         }
         for place in namesakes {
-            results.extend(self.call_body(place, 0, given).result);
+            results.extend(self.call_body(place, AT_TOP, given).result);
         }
         results
     }

@@ -1,5 +1,7 @@
 //! What the statements of a module bind and change.
 
+use std::collections::HashMap;
+
 use ruff_python_ast::visitor::{Visitor, walk_stmt};
 use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -83,6 +85,22 @@ impl Module<'_> {
         self.assign(target, item, target.range());
     }
 
+    fn define_class(&mut self, class: &ast::StmtClassDef) {
+        let mut attributes = HashMap::new();
+        for base in class.bases().iter().rev() {
+            let base = self.evaluate(base);
+            if let Object::Class(inherited) = self.objects.get(base) {
+                self.steps += inherited.len();
+                attributes.extend(inherited.clone());
+            }
+        }
+        let follow = |module: &mut Self| module.visit_body(&class.body);
+        attributes.extend(self.in_scope(&class.name, ScopeKind::Class, follow).0);
+        let value = self.objects.add(Object::Class(attributes));
+        self.decorate(value, &class.decorator_list);
+        self.bind(&class.name, value, class.name.range());
+    }
+
     fn import(&mut self, module: &str, aliases: &[ast::Alias]) {
         for alias in aliases {
             let object = match module.starts_with(LOOKALIKE) {
@@ -114,6 +132,9 @@ impl Module<'_> {
                 if is_list && assignment.op == Operator::Add {
                     let items = self.objects.items(more, range);
                     self.change_list(old, None, items, range);
+                } else if matches!(self.objects.get(old), Object::Dict(_) | Object::Unknown(..)) {
+                    self.lose_track_of(old, range);
+                    self.objects.hold(old, vec![more]);
                 } else {
                     if !self.objects.tuples.contains(&old) {
                         self.spoil(old, range);
@@ -148,13 +169,7 @@ impl<'t> Visitor<'t> for Module<'_> {
     fn visit_stmt(&mut self, statement: &'t Stmt) {
         super::expressions::with_stack(|| match statement {
             Stmt::FunctionDef(function) => self.define(function),
-            Stmt::ClassDef(class) => {
-                let (attributes, _) = self.in_scope(&class.name, ScopeKind::Class, |module| {
-                    module.visit_body(&class.body)
-                });
-                let value = self.objects.add(Object::Class(attributes));
-                self.bind(&class.name, value, class.name.range());
-            }
+            Stmt::ClassDef(class) => self.define_class(class),
             // This is how a script says where it starts.
             Stmt::If(choice)
                 if choice.elif_else_clauses.is_empty()
@@ -194,6 +209,13 @@ impl<'t> Visitor<'t> for Module<'_> {
 
     fn visit_except_handler(&mut self, handler: &'t ast::ExceptHandler) {
         self.in_branch(|module| ast::visitor::walk_except_handler(module, handler));
+    }
+
+    fn visit_with_item(&mut self, item: &'t ast::WithItem) {
+        match &item.optional_vars {
+            Some(target) => self.iterate(target, &item.context_expr),
+            None => self.visit_expr(&item.context_expr),
+        }
     }
 
     fn visit_match_case(&mut self, case: &'t ast::MatchCase) {
