@@ -145,7 +145,7 @@ pub struct Output {
     /// The name of the table, root struct, Python variable or C# class
     #[arg(long)]
     pub name: Option<String>,
-    /// The namespace of the C# class
+    /// The namespace of the C# class or the Avro record
     #[arg(long)]
     pub namespace: Option<String>,
     /// More derives for Rust structs, such as SparkSchema

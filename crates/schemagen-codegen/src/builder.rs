@@ -253,6 +253,9 @@ impl Builder {
 
 fn tables_in(path: &std::path::Path, name: Option<&str>) -> Result<Vec<(Origin<'static>, Schema)>> {
     let all = Tables::from_path(path, None)?;
+    for file in &all.referred {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
     let tables = match name {
         Some(name) => all.pick(name)?,
         None => all.readable()?,

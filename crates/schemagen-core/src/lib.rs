@@ -23,8 +23,8 @@ pub use formats::{Format, WriteOptions};
 pub use grammar::arrow::{from_arrow, to_arrow};
 pub use loss::{Loss, LossKind, LossReport, Written};
 pub use schema::{
-    Constraint, Observations, Oddity, OptionForm, Partitioning, Rows, Rule, Schema, Table,
-    TableName, TableOption, TimeUnit,
+    Constraint, Declaration, Observations, Oddity, OptionForm, Partitioning, Rows, Rule, Schema,
+    Table, TableName, TableOption, TimeUnit,
 };
 pub use schemagen_model::*;
 pub use tables::{Entry, Tables};

@@ -7,7 +7,7 @@ use crate::text::{printable, shortened};
 use crate::{Constraint, DataType, Path, Remedy, Trail};
 
 /// The sort of thing that was lost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum LossKind {
     /// Time finer than the target's microseconds.

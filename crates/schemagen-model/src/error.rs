@@ -171,6 +171,12 @@ impl Error {
         self
     }
 
+    /// Puts the way to a type before a path that starts at that type.
+    pub fn below(mut self, parent: &Path) -> Self {
+        let own = self.details.path.take().unwrap_or_default();
+        self.at(Path([parent.0.clone(), own.0].concat()))
+    }
+
     /// Keeps the error that this one reports, for [`source`](std::error::Error::source).
     pub fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
         self.source = Some(Arc::new(source));

@@ -4,21 +4,24 @@
 //! is listed beside them, children first. A loss is its kind, path, what, why and remedy. `oddities`
 //! may be missing. `table` is null, or a `Table` as serde has it, so a name in that type must stay.
 //!
-//! Version 2 has no `table`. Version 1 also has no remedies and no `twins_together`, and has `origin` in place of `engine`,
+//! Each of `declared` is an engine, a text and its losses.
+//!
+//! Version 3 has no `declared`, and version 2 no `table` either. Version 1 also has no remedies and no `twins_together`, and has `origin` in place of `engine`,
 //! `rows` and `is_scanned`.
 
 use schemagen::{
-    DataType, Decimal, Engine, Error, ErrorKind, Field, Loss, LossKind, Observations, Oddity, Path,
-    Remedy, Result, Rows, Schema,
+    DataType, Decimal, Declaration, Engine, Error, ErrorKind, Field, Loss, LossKind, Observations,
+    Oddity, Path, Remedy, Result, Rows, Schema,
 };
 use serde_json::{Value, json};
 
-const VERSION: u64 = 3;
-const ROWS: [(&str, Rows); 4] = [
+const VERSION: u64 = 4;
+const ROWS: [(&str, Rows); 5] = [
     ("planned", Rows::Planned),
     ("existing", Rows::Existing),
     ("inferred", Rows::Inferred),
     ("connected", Rows::Connected),
+    ("encoded", Rows::Encoded),
 ];
 /// `WrittenAs` is stored as its precision and scale.
 const ODDITIES: [(&str, Oddity); 14] = [
@@ -48,6 +51,7 @@ pub fn dump(schema: &Schema) -> String {
         "fields": dump_fields(&schema.fields),
         "table": schema.table,
         "engine": schema.engine.map(Engine::name),
+        "declared": Vec::from_iter(schema.declared.iter().map(dump_declaration)),
         "rows": ROWS.iter().find(|(_, rows)| *rows == schema.rows).map(|(name, _)| name),
         "losses": Vec::from_iter(schema.losses.iter().map(dump_loss)),
         "notes": Vec::from_iter(notes),
@@ -58,6 +62,10 @@ pub fn dump(schema: &Schema) -> String {
         "oddities": Vec::from_iter(observed.oddities.iter().map(dump_oddity)),
     });
     state.to_string()
+}
+
+fn dump_declaration(one: &Declaration) -> Value {
+    json!([one.engine.name(), *one.text, Vec::from_iter(one.losses.iter().map(dump_loss))])
 }
 
 fn dump_oddity((path, oddity): &(Path, Oddity)) -> Value {
@@ -126,6 +134,11 @@ fn load_schema(state: &Value) -> Option<Schema> {
         schema.engine = Some(engine(&state["engine"])?);
     }
     schema.table = serde_json::from_value(state["table"].clone()).ok()?;
+    if let Some(declared) = state.get("declared") {
+        schema.declared = each(declared, |one| {
+            Some(Declaration::new(engine(&one[0])?, one[1].as_str()?, each(&one[2], load_loss)?))
+        })?;
+    }
     schema.rows = ROWS.into_iter().find(|(name, _)| state["rows"] == *name)?.1;
     schema.losses = each(&state["losses"], load_loss)?;
     schema.engine_losses =

@@ -23,11 +23,11 @@ pub use schemagen_core::compare::{
 pub use schemagen_core::passes::{Adjustments, Match};
 pub use schemagen_core::syntax::Dialect;
 pub use schemagen_core::{
-    Collation, Constraint, DataType, Decimal, Element, Engine, Entry, Error, ErrorKind, Field,
-    Format, Interval, IntervalField, Length, Loss, LossKind, LossReport, Metadata, Observations,
-    Oddity, OptionForm, Partitioning, Path, Remedy, Result, Rows, Rule, Schema, Spatial, Step,
-    Table, TableName, TableOption, Tables, Text, TimeUnit, Trail, TypeOverride, WriteOptions,
-    Written, limits,
+    Collation, Constraint, DataType, Decimal, Declaration, Element, Engine, Entry, Error,
+    ErrorKind, Field, Format, Interval, IntervalField, Length, Loss, LossKind, LossReport,
+    Metadata, Observations, Oddity, OptionForm, Partitioning, Path, Remedy, Result, Rows, Rule,
+    Schema, Spatial, Step, Table, TableName, TableOption, Tables, Text, TimeUnit, Trail,
+    TypeOverride, WriteOptions, Written, limits,
 };
 #[cfg(feature = "arrow")]
 pub use schemagen_core::{from_arrow, to_arrow};

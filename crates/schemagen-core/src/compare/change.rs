@@ -27,7 +27,9 @@ pub enum ChangeKind {
     Metadata,
     /// The engine does not take it as the new schema has it.
     Refused,
-    /// The table has another name.
+    /// Its enum has other symbols.
+    Symbols,
+    /// It, its type or the table has another name.
     Renamed,
     /// The table is partitioned in another way.
     Partitioning,
@@ -55,6 +57,7 @@ impl ChangeKind {
             Self::Redescribed => "redescribed",
             Self::Metadata => "metadata",
             Self::Refused => "refused",
+            Self::Symbols => "symbols",
             Self::Renamed => "renamed",
             Self::Partitioning => "partitioning",
             Self::Clustering => "clustering",
@@ -85,19 +88,19 @@ pub struct Change {
 }
 
 impl Change {
-    pub(super) fn new(path: Path, kind: ChangeKind) -> Self {
+    pub(crate) fn new(path: Path, kind: ChangeKind) -> Self {
         Self { table: None, path, kind, old: None, new: None, breaks: None }
     }
 
-    pub(super) fn from(self, old: impl ToString) -> Self {
+    pub(crate) fn from(self, old: impl ToString) -> Self {
         Self { old: Some(old.to_string()), ..self }
     }
 
-    pub(super) fn to(self, new: impl ToString) -> Self {
+    pub(crate) fn to(self, new: impl ToString) -> Self {
         Self { new: Some(new.to_string()), ..self }
     }
 
-    pub(super) fn breaking(self, why: Option<&str>) -> Self {
+    pub(crate) fn breaking(self, why: Option<&str>) -> Self {
         Self { breaks: why.map(str::to_owned), ..self }
     }
 

@@ -13,11 +13,16 @@ use crate::{
 };
 
 /// Compares two schemas of any formats, by the rules of `engine` or else of the old one's own.
+/// Two Avro schemas are compared by Avro's.
 ///
 /// What merely follows from the formats, such as `int` being `INT64` in BigQuery, is no change.
 pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
-    let engine = old.engine_or_own(engine);
+    let shared = old.home_engine().filter(|home| Some(*home) == new.home_engine());
+    let engine = old.engine_or_own(engine.or(shared));
     let rules = engine.rules();
+    if let Some((changes, notes)) = rules.own_diff(old, new) {
+        return Diff { notes, ..Diff::new(engine, changes) };
+    }
     let (mut old_table, mut new_table) = (rules.as_table(old), rules.as_table(new));
     if [old, new]
         .iter()

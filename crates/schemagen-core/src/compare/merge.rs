@@ -27,8 +27,10 @@ impl Merge {
     pub fn run(&self, named_schemas: Vec<(String, Schema)>) -> Result<Schema> {
         let (names, mut schemas): (Vec<_>, Vec<_>) = named_schemas.into_iter().unzip();
         let named = self.engine.or(self.adjustments.engine());
-        let mut engines: Vec<_> =
-            schemas.iter().map(|schema| schema.engine_or_own(named)).collect();
+        let mut engines: Vec<_> = schemas
+            .iter()
+            .map(|schema| schema.engine_or_own(named.or(schema.home_engine())))
+            .collect();
         engines.sort();
         engines.dedup();
         self.adjustments.apply(&mut schemas, &engines)?;
@@ -59,8 +61,17 @@ impl Merge {
 
 /// If the rows of one schema exist, so do some of the result's.
 fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
-    merged.observed = None;
+    (merged.observed, merged.declared) = (None, Vec::new());
+    // An enum does not hold the strings of a schema that has none.
+    let are_all_declared = schemas.iter().all(|schema| !schema.declared.is_empty());
     for schema in schemas {
+        for declaration in schema.declared {
+            if are_all_declared {
+                merged.declared.push(declaration);
+            } else {
+                merged.losses.extend(declaration.losses);
+            }
+        }
         if !merged.rows.exist() && schema.rows.exist() {
             merged.rows = Rows::Existing;
         }

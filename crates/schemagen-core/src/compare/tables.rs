@@ -20,12 +20,15 @@ pub fn diff_tables(
         _ => side.readable(),
     });
     let (old, new) = Error::both(old, new)?;
-    let notes = [&old, &new].into_iter().flat_map(notes_of).collect();
+    let notes: Vec<_> = [&old, &new].into_iter().flat_map(notes_of).collect();
     let is_one = |side: &Tables| side.entries.len() == 1 && !side.is_searched;
     if is_one(&old) && is_one(&new) && old.entries[0].is_dropped == new.entries[0].is_dropped {
-        return Ok(Diff { notes, ..diff(&old.only()?, &new.only()?, engine) });
+        let mut diff = diff(&old.only()?, &new.only()?, engine);
+        diff.notes.splice(..0, notes);
+        return Ok(diff);
     }
-    let first_engine = old.entries.iter().find_map(|entry| entry.schema.as_ref().ok()?.engine);
+    let first_engine =
+        old.entries.iter().find_map(|entry| entry.schema.as_ref().ok()?.home_engine());
     let mut all =
         Diff { notes, ..Diff::new(engine.or(first_engine).unwrap_or_default(), Vec::new()) };
     let (old_names, new_names) = (old.distinct_names(), new.distinct_names());
@@ -48,7 +51,12 @@ pub fn diff_tables(
         };
         let [was, is] =
             [was, &new.entries[at]].map(|entry| entry.schema.as_ref().map_err(Clone::clone));
-        let changes = diff(was?, is?, engine).changes;
+        let Diff { changes, notes, .. } = diff(was?, is?, engine);
+        all.notes.extend(
+            notes
+                .into_iter()
+                .map(|note| Loss { what: format!("{} (in {name})", note.what), ..note }),
+        );
         let status = if changes.is_empty() { TableStatus::Unchanged } else { TableStatus::Changed };
         all.add_table(name, status, changes);
     }

@@ -1,6 +1,8 @@
 //! What each system accepts. An engine is a module that implements [`EngineRules`], and one line
 //! in the list below. Nothing outside these modules asks which engine it has.
 
+#[cfg(feature = "avro")]
+pub(crate) mod avro;
 pub(crate) mod bigquery;
 pub(crate) mod spark;
 mod typed;
@@ -58,6 +60,8 @@ engines! {
     BigQuery => bigquery::BigQuery,
     /// A reader that takes each type at its word, as Rust's serde and Arrow do.
     Typed => typed::Typed,
+    /// A reader of Avro, which resolves the schema of the data against its own.
+    #[cfg(feature = "avro")] Avro => avro::AvroRules,
 }
 
 impl Engine {

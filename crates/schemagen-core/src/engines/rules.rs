@@ -4,8 +4,9 @@ use super::{
     DataFile, Effect, FileVerdict, Fitted, GivenPath, Layout, Misfit, Obstacle, Partition, Problem,
     Reading,
 };
+use crate::compare::Change;
 use crate::values::Literal;
-use crate::{DataType, Field, Oddity, Path, Schema, Table, TableOption};
+use crate::{DataType, Field, Loss, Oddity, Path, Schema, Table, TableOption};
 
 /// All that one system accepts. The defaults are those of a system with no quirk.
 pub trait EngineRules: Sync {
@@ -193,6 +194,12 @@ pub trait EngineRules: Sync {
     }
 
     // Changes
+
+    /// The changes and any notes on them, if it judges more than fields say. Else `diff` compares
+    /// the fields, and asks the questions below.
+    fn own_diff(&self, _old: &Schema, _new: &Schema) -> Option<(Vec<Change>, Vec<Loss>)> {
+        None
+    }
 
     /// Whether a table may list its partition columns after all others, wherever they were declared.
     fn moves_partitions_last(&self) -> bool {

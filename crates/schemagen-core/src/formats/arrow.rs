@@ -15,8 +15,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "arrow",
     engine: None,
     extensions: &["arrow", "arrows", "arrow_file", "stream", "feather", "ipc"],
-    holds_data: true,
-    reader: Some(Reader::Binary { sniff, read }),
+    also_holds: Some("rows"),
+    readers: &[Reader::Binary { sniff, read }],
     writer: Some(Writer::new(&["arrows", "arrow"], Render::Binary(write))),
 };
 

@@ -18,8 +18,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "csharp",
     engine: Some(Engine::Spark),
     extensions: &[],
-    holds_data: false,
-    reader: None,
+    also_holds: None,
+    readers: &[],
     writer: Some(Writer {
         declared_name: Some(|_, options| Some(class_name(options))),
         package: Some(Packager { stem: stem_in_package, folder_index: None, write: write_package }),

@@ -5,12 +5,16 @@
 mod arrow;
 #[cfg(feature = "arrow")]
 mod arrow_json;
+#[cfg(feature = "avro")]
+mod avro;
 #[cfg(feature = "text")]
 mod bigquery;
 #[cfg(feature = "text")]
 mod bigquery_ddl;
 #[cfg(feature = "codegen")]
 mod csharp;
+#[cfg(feature = "json-schema")]
+mod json_schema;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[cfg(feature = "codegen")]
@@ -27,6 +31,8 @@ mod tree;
 
 mod registry;
 
+#[cfg(feature = "files")]
+pub(crate) use registry::Neighbours;
 pub use registry::{Member, Package, WriteOptions, is_generated, place_in_package};
 #[cfg(feature = "files")]
 pub use registry::{refuse_as_data, schema_files};
@@ -74,6 +80,10 @@ formats! {
     #[cfg(feature = "arrow")] ArrowJson => arrow_json,
     /// The footer of a Parquet file. It is only read.
     #[cfg(feature = "parquet")] Parquet => parquet,
+    /// An `.avsc` file. A protocol, a registry's answer and a data file's header are read too.
+    #[cfg(feature = "avro")] Avro => avro,
+    /// Draft 2020-12. Drafts since 4, OpenAPI, and Singer's and Airbyte's catalogs are read too.
+    #[cfg(feature = "json-schema")] JsonSchema => json_schema,
     /// serde structs.
     #[cfg(feature = "codegen")] Rust => rust,
     /// A Python module. Reading one needs the feature `pyspark`.

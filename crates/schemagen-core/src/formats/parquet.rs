@@ -18,8 +18,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "parquet",
     engine: None,
     extensions: &["parquet"],
-    holds_data: true,
-    reader: Some(Reader::Binary { sniff, read }),
+    also_holds: Some("rows"),
+    readers: &[Reader::Binary { sniff, read }],
     writer: None,
 };
 

@@ -18,8 +18,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "spark-sql",
     engine: Some(Engine::Spark),
     extensions: &[],
-    holds_data: false,
-    reader: None,
+    also_holds: None,
+    readers: &[],
     writer: Some(Writer {
         declared_name: Some(name_to_write),
         ..Writer::new(&["sql", "hql"], Render::Text(write))

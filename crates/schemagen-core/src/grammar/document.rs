@@ -1,5 +1,7 @@
 //! A JSON or YAML text with its parsed value, so that an error can name the line of any node.
 
+use std::borrow::Cow;
+
 use serde::de::{Deserialize, DeserializeSeed};
 use serde_json::Value;
 
@@ -16,15 +18,41 @@ const MAX_OBJECTS: usize = 4 * MAX_FIELDS;
 const MAX_COMMAS: usize = 16 * MAX_FIELDS;
 
 pub(crate) struct Document<'a> {
-    text: &'a str,
+    pub(super) text: Cow<'a, str>,
     pub root: Value,
-    locate: fn(&str, Seek) -> Option<u64>,
+    pub(super) syntax: Syntax,
+    /// The name of its file, if that is not the one that is being read.
+    file: Option<String>,
+    #[cfg(feature = "json-schema")]
+    pub(super) key_orders: std::cell::OnceCell<super::key_order::KeyOrders>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Syntax {
+    Json,
+    /// JSON that stands in a string of other JSON, and so has no lines of its own.
+    #[cfg(feature = "files")]
+    Quoted,
+    #[cfg(feature = "yaml")]
+    Yaml,
 }
 
 impl<'a> Document<'a> {
-    pub fn json(text: &'a str) -> Result<Self> {
-        check_json_size(text)?;
-        let mut reader = json_reader(text);
+    fn new(text: Cow<'a, str>, root: Value, syntax: Syntax) -> Self {
+        Self {
+            text,
+            root,
+            syntax,
+            file: None,
+            #[cfg(feature = "json-schema")]
+            key_orders: std::cell::OnceCell::new(),
+        }
+    }
+
+    pub fn json(text: impl Into<Cow<'a, str>>) -> Result<Self> {
+        let text = text.into();
+        check_json_size(&text)?;
+        let mut reader = json_reader(&text);
         let describe = |error: serde_json::Error| {
             let full = error.to_string();
             let reason = full.rsplit_once(" at line ").map_or(&*full, |(reason, _)| reason);
@@ -39,28 +67,70 @@ impl<'a> Document<'a> {
                 .with_remedy(Remedy::Infer)
                 .on_line(error.line() as u64, None)
         })?;
-        let locate = |text: &str, seek: Seek| {
-            Some(seek.deserialize(&mut json_reader(text)).err()?.line() as u64)
+        Ok(Self::new(text, root, Syntax::Json))
+    }
+
+    /// JSON, which may have comments as Java's Avro allows, or else YAML.
+    #[cfg(feature = "text")]
+    pub fn of_any_syntax(text: impl Into<Cow<'a, str>>) -> Result<Self> {
+        let text = text.into();
+        let start = text.trim_start().as_bytes();
+        if !matches!(start, [b'{' | b'[' | b'/', ..])
+            || start.starts_with(b"{%")
+            || start.starts_with(b"{#")
+        {
+            #[cfg(feature = "yaml")]
+            return super::yaml::parse(&text).map(|root| Self::new(text, root, Syntax::Yaml));
+            #[cfg(not(feature = "yaml"))]
+            return Err(Error::feature_is_off("yaml"));
+        }
+        #[cfg(feature = "linked")]
+        let text = without_comments(text);
+        Self::json(text)
+    }
+
+    #[cfg(feature = "files")]
+    pub fn in_file(self, file: String) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// The schema in a registry's answer, or else the document itself.
+    #[cfg(feature = "files")]
+    pub fn unwrapped(self) -> Result<Self> {
+        Ok(self.registered()?.unwrap_or(self))
+    }
+
+    /// Reads the schema in a registry's answer, or else the document itself.
+    #[cfg(feature = "linked")]
+    pub fn within<T>(&self, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+        read(self.registered()?.as_ref().unwrap_or(self))
+    }
+
+    #[cfg(feature = "files")]
+    fn registered(&self) -> Result<Option<Document<'static>>> {
+        let Some((_, schema)) = registry_answer(&self.root) else { return Ok(None) };
+        let text = schema.as_str().map_or_else(|| schema.to_string(), str::to_owned);
+        let place = |error: Error| {
+            self.error(format!("in `schema`, {}", error.message()), schema, &Trail::ROOT)
         };
-        Ok(Self { text, root, locate })
-    }
-
-    #[cfg(feature = "yaml")]
-    pub fn yaml(text: &'a str) -> Result<Self> {
-        let (root, locate) = (super::yaml::parse(text)?, super::yaml::locate);
-        Ok(Self { text, root, locate })
-    }
-
-    #[cfg(all(feature = "text", not(feature = "yaml")))]
-    pub fn yaml(_: &'a str) -> Result<Self> {
-        Err(Error::feature_is_off("yaml"))
+        Ok(Some(Document { syntax: Syntax::Quoted, ..Document::json(text).map_err(place)? }))
     }
 
     /// Places an error at `node`, which is part of this document's value.
     pub fn place(&self, error: Error, node: &Value, trail: &Trail) -> Error {
-        match route(&self.root, node).and_then(|route| (self.locate)(self.text, Seek(&route))) {
-            Some(line) => error.at(trail).on_line(line, None),
-            None => error.at(trail),
+        let line = route(&self.root, node).and_then(|route| match self.syntax {
+            Syntax::Json => {
+                Some(Seek(&route).deserialize(&mut json_reader(&self.text)).err()?.line() as u64)
+            }
+            #[cfg(feature = "files")]
+            Syntax::Quoted => None,
+            #[cfg(feature = "yaml")]
+            Syntax::Yaml => super::yaml::reread(&self.text, Seek(&route)).err()?,
+        });
+        let error = error.at(trail).in_file(self.file.as_deref().unwrap_or_default());
+        match line {
+            Some(line) => error.on_line(line, None),
+            None => error,
         }
     }
 
@@ -111,6 +181,22 @@ impl<'a> Document<'a> {
     }
 }
 
+/// The language and the schema, if this is what a schema registry answers.
+pub(crate) fn registry_answer(root: &Value) -> Option<(&str, &Value)> {
+    let schema = &root["schema"];
+    let is_record =
+        schema.as_str().map_or(schema["type"] == "record", |text| text.contains("\"record\""));
+    let stated = root["schemaType"].as_str().filter(|_| schema.is_string());
+    Some((stated.or(is_record.then_some("AVRO"))?, schema))
+}
+
+/// With blanks for its comments, so that every line stays where it is.
+#[cfg(feature = "linked")]
+fn without_comments(text: Cow<str>) -> Cow<str> {
+    let mut bare = text.to_string();
+    if json_strip_comments::strip(&mut bare).is_ok() { bare.into() } else { text }
+}
+
 /// A loss for each key of `node` that is not `known`. `owner` says whose keys those are.
 pub(crate) fn unknown_keys(node: &Value, known: &[&str], owner: &str, trail: &Trail) -> Vec<Loss> {
     let members = node.as_object().into_iter().flatten();
@@ -126,7 +212,7 @@ pub(crate) fn unknown_key(key: &str, known: &[&str], owner: &str, trail: &Trail)
     Loss::new(LossKind::Attribute, trail, what, format!("{owner} have no such key"))
 }
 
-fn json_reader(text: &str) -> serde_json::Deserializer<serde_json::de::StrRead<'_>> {
+pub(super) fn json_reader(text: &str) -> serde_json::Deserializer<serde_json::de::StrRead<'_>> {
     let mut reader = serde_json::Deserializer::from_str(text);
     // serde_json's own limit is 43 levels of a Spark schema; `check_json_size` guards the stack.
     reader.disable_recursion_limit();

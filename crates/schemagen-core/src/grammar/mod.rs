@@ -2,9 +2,15 @@
 
 #[cfg(feature = "arrow")]
 pub mod arrow;
+#[cfg(feature = "avro")]
+pub mod avro;
 pub mod bigquery_type;
 pub mod document;
 pub mod json_out;
+#[cfg(feature = "json-schema")]
+pub mod key_order;
+#[cfg(feature = "linked")]
+pub mod linked;
 pub mod marker;
 mod seek;
 #[cfg(feature = "codegen")]

@@ -8,7 +8,6 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::ErrorKind as ScanFault;
 use serde_saphyr::{Error as YamlError, ExternalMessageSource};
 
-use super::seek::Seek;
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Error, Result};
 
@@ -25,13 +24,15 @@ pub(super) fn parse(text: &str) -> Result<Value> {
     with(&TEXT_KEYS).or_else(|_| with(&TEXT_KEYS[..2])).or_else(|_| with(&[])).map_err(describe)
 }
 
-/// The line at which a route ends.
-pub(super) fn locate(text: &str, seek: Seek) -> Option<u64> {
-    let arrival =
-        serde_saphyr::with_deserializer_from_str_with_options(text, options(text), |reader| {
-            seek.deserialize(reader)
-        });
-    Some(arrival.err()?.location()?.line())
+/// Reads a text again. An error is the line at which that stopped.
+pub(super) fn reread(
+    text: &str,
+    seed: impl for<'de> DeserializeSeed<'de, Value = ()>,
+) -> Result<(), Option<u64>> {
+    serde_saphyr::with_deserializer_from_str_with_options(text, options(text), |reader| {
+        seed.deserialize(reader)
+    })
+    .map_err(|error| Some(error.location()?.line()))
 }
 
 fn describe(error: YamlError) -> Error {

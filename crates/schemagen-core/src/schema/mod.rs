@@ -1,6 +1,7 @@
 //! The fields of a table, and the facts about them that a writer needs.
 
 mod clauses;
+mod declared;
 #[cfg(feature = "text")]
 mod name_index;
 mod oddity;
@@ -11,6 +12,7 @@ mod walk;
 
 pub(crate) use clauses::listed;
 pub use clauses::{Constraint, OptionForm, Partitioning, Rule, TableOption, TimeUnit};
+pub use declared::Declaration;
 #[cfg(feature = "text")]
 pub(crate) use name_index::NameIndex;
 pub use oddity::Oddity;
@@ -33,6 +35,8 @@ pub struct Schema {
     pub table: Option<Table>,
     /// The engine whose table this is. Its rules apply unless the user names another.
     pub engine: Option<Engine>,
+    /// What it was read from, if that says more than fields can. A merged schema has several.
+    pub declared: Vec<Declaration>,
     /// Whether the rows exist already.
     pub rows: Rows,
     /// What a scan saw, if the rows were scanned.
@@ -67,7 +71,13 @@ impl Schema {
     /// The same facts about other fields, with nothing lost yet.
     pub fn with_fields(&self, fields: Vec<Field>) -> Self {
         let (engine, rows, observed) = (self.engine, self.rows, self.observed.clone());
-        Self { fields, table: self.table.clone(), engine, rows, observed, ..Self::default() }
+        let (table, declared) = (self.table.clone(), self.declared.clone());
+        Self { fields, table, engine, declared, rows, observed, ..Self::default() }
+    }
+
+    /// The engine whose table this is, or in whose language it was declared.
+    pub fn home_engine(&self) -> Option<Engine> {
+        self.engine.or(self.declared.first().map(|declaration| declaration.engine))
     }
 
     /// The engine that was named, or else the schema's own, or else the default one.
@@ -79,7 +89,13 @@ impl Schema {
     /// from [`columns_alone`](Self::columns_alone).
     pub fn losses_for(&self, engine: Engine) -> Vec<Loss> {
         let its_own = self.engine_losses.iter().filter(|(meant, _)| *meant == engine);
-        let earlier = self.losses.iter().chain(its_own.map(|(_, loss)| loss)).cloned();
+        let foreign = self.declared.iter().filter(|declaration| declaration.engine != engine);
+        // A schema that has been fitted has them already.
+        let is_new =
+            |losses: &&Vec<Loss>| losses.first().is_some_and(|first| !self.losses.contains(first));
+        let undeclared = foreign.map(|declaration| &declaration.losses).filter(is_new).flatten();
+        let earlier =
+            self.losses.iter().chain(undeclared).chain(its_own.map(|(_, loss)| loss)).cloned();
         let why = "a list of columns has no place for it";
         earlier.chain(self.table.iter().flat_map(|table| table.losses_if_dropped(why))).collect()
     }

@@ -16,6 +16,8 @@ pub enum Rows {
     Inferred,
     /// They come from a table through a connector, so no file reader has to take them.
     Connected,
+    /// They are in Avro's encoding, where a time is a count that Spark reads only as such.
+    Encoded,
 }
 
 impl Rows {

@@ -86,6 +86,11 @@ impl<'a> Listing<'a> {
         Ok(listing)
     }
 
+    /// Counts among the sources, which no output may replace, files that those refer to.
+    pub(crate) fn add_referred(&mut self, files: &[PathBuf]) {
+        self.places.extend_from_slice(files);
+    }
+
     /// Whether a folder or a glob was among the inputs.
     pub fn has_searched(&self) -> bool {
         !self.folders.is_empty() || !self.patterns.is_empty()

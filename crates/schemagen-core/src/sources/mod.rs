@@ -4,6 +4,8 @@
 //! A user names [`Input`]s. A [`Listing`] turns those into [`Source`]s, each one file or stream,
 //! and so also knows whether an output would be among them. An [`Opened`] source gives its bytes.
 
+#[cfg(feature = "avro")]
+mod beside;
 mod compression;
 mod filter;
 mod input;
@@ -12,6 +14,8 @@ mod open;
 mod output;
 mod output_folder;
 
+#[cfg(feature = "avro")]
+pub(crate) use beside::files_in;
 pub use compression::{is_named_compressed, without_compression};
 pub use filter::Filter;
 pub use input::{Input, Source, stem};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::migrations::{Steps, alter_across_files, drop_across_files, is_undo};
 use super::{Entry, Naming, Tables};
-use crate::formats::schema_files;
+use crate::formats::{Neighbours, schema_files};
 use crate::grammar::sql::dialect_of;
 use crate::sources::{Input, Listing, Source, stem};
 use crate::{Error, Format, Loss, LossKind, Remedy, Result, Schema, TableName};
@@ -60,6 +60,7 @@ impl Tables {
             gatherer.read(source, format);
         }
         let mut all = gatherer.finish(format);
+        listing.add_referred(&all.referred);
         if all.entries.is_empty() {
             let what = if all.migrations > 0 {
                 "tables are altered here, but none is created"
@@ -78,6 +79,7 @@ struct Gatherer {
     all: Tables,
     has_several: bool,
     steps: Steps,
+    neighbours: Neighbours,
     /// The relative path and the place of each step's file.
     paths: HashMap<String, (PathBuf, Option<PathBuf>)>,
     /// The modules that we wrote, with their files.
@@ -91,12 +93,16 @@ impl Gatherer {
         if self.has_several && place.as_deref().is_some_and(is_undo) {
             return self.all.notes.push(skipped(file, "it undoes a migration"));
         }
-        let mut tables = source.read_tables(format, self.has_several).unwrap_or_else(|error| {
-            // A file that is named itself must be a schema.
-            let error = if self.has_several && !is_found { error.finding_fault() } else { error };
-            let entry = Entry { file: file.clone(), is_alone: true, ..Entry::unnamed(Err(error)) };
-            Tables { entries: vec![entry], ..Tables::default() }
-        });
+        let mut tables = source
+            .read_tables(format, self.has_several, &self.neighbours)
+            .unwrap_or_else(|error| {
+                // A file that is named itself must be a schema.
+                let error =
+                    if self.has_several && !is_found { error.finding_fault() } else { error };
+                let entry =
+                    Entry { file: file.clone(), is_alone: true, ..Entry::unnamed(Err(error)) };
+                Tables { entries: vec![entry], ..Tables::default() }
+            });
         let holds_nothing = |entry: &Entry| entry.naming == Naming::File && !entry.counts();
         if let Some(script) = tables.step.take() {
             self.steps.add(&file, script);
@@ -121,6 +127,7 @@ impl Gatherer {
         for note in tables.notes.iter_mut().filter(|_| self.has_several) {
             note.what = format!("{file}: {}", note.what);
         }
+        self.all.together = tables.together.filter(|_| !self.has_several);
         self.all.notes.append(&mut tables.notes);
         self.all.alters.append(&mut tables.alters);
     }
@@ -158,6 +165,7 @@ impl Gatherer {
             }
         }
         alter_across_files(&mut self.all);
+        self.all.referred = self.neighbours.into_used();
         self.all
     }
 }

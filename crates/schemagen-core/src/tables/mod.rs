@@ -8,6 +8,7 @@ mod pick;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::syntax::template_length;
 use crate::{Error, Loss, LossKind, Path, Result, Schema, TableName};
@@ -24,6 +25,10 @@ pub struct Tables {
     pub is_searched: bool,
     /// How many files only change the tables of others.
     pub migrations: usize,
+    /// The other files that its schemas are built from.
+    pub referred: Vec<PathBuf>,
+    /// All its tables as one, if its format has a meaning for that.
+    pub(crate) together: Option<Deferred>,
     /// Whether we wrote its file.
     #[cfg_attr(not(feature = "files"), allow(dead_code, reason = "only a folder asks"))]
     pub(crate) is_generated: bool,
@@ -59,6 +64,25 @@ pub struct Entry {
     /// Whether its script drops it in the end, or makes it again with unknown columns.
     pub is_dropped: bool,
     pub(crate) naming: Naming,
+    /// What makes its schema, if that is done only once it is picked.
+    pub(crate) deferred: Option<Deferred>,
+}
+
+/// Makes a schema that may be large, and is seldom asked for.
+#[derive(Clone)]
+pub(crate) struct Deferred(Arc<dyn Fn() -> Result<Schema> + Send + Sync>);
+
+impl Deferred {
+    #[cfg(feature = "linked")]
+    pub fn new(make: impl Fn() -> Result<Schema> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(make))
+    }
+}
+
+impl std::fmt::Debug for Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Deferred")
+    }
 }
 
 /// Where an entry's name comes from.
@@ -91,6 +115,7 @@ impl Entry {
             place: None,
             is_dropped: false,
             naming,
+            deferred: None,
         }
     }
 
@@ -104,6 +129,12 @@ impl Entry {
         let is_placeholder =
             matches!(&name.0[..], [only] if template_length(only) == Some(only.len()));
         Self::new(if is_placeholder { Naming::Variable } else { Naming::Table }, name, schema)
+    }
+
+    /// Its schema, which is made now if it was deferred.
+    fn picked_schema(&self) -> Result<Schema> {
+        let Some(Deferred(make)) = &self.deferred else { return self.schema.clone() };
+        make().map_err(|error| error.in_table(&self.name).in_file(&self.file))
     }
 
     /// What messages call it: its file, and its name if the file has several.
@@ -211,7 +242,7 @@ impl Tables {
     /// The schema of the only table, with the notes among its losses. Several are an error that
     /// lists them.
     pub fn only(self) -> Result<Schema> {
-        let mut tables = self.with_columns()?;
+        let mut tables = self.with_columns()?.into_one_if_possible();
         tables.check_sources()?;
         if tables.entries.len() > 1 {
             return Err(tables.too_many(""));
@@ -219,6 +250,26 @@ impl Tables {
         let mut schema = tables.entries.remove(0).schema?;
         schema.losses.append(&mut tables.notes);
         Ok(schema)
+    }
+
+    /// For a place that takes one table. Avro's list of records is also one type, their union.
+    pub fn into_one_if_possible(mut self) -> Self {
+        if let (Some(Deferred(make)), [first, _, ..]) = (self.together.take(), &self.entries[..]) {
+            let schema = make().map_err(|error| error.in_file(&first.file));
+            let Entry { name, naming, .. } = Entry::unnamed(Ok(Schema::default()));
+            let note = format!("its {} records are read as one union", self.entries.len());
+            let why = "--table picks one of them, and a folder for -o takes each";
+            self.notes.push(Loss::new(LossKind::Data, Path::ROOT, note, why));
+            self.entries = vec![Entry {
+                name,
+                naming,
+                schema,
+                is_alone: true,
+                deferred: None,
+                ..first.clone()
+            }];
+        }
+        self
     }
 
     /// Marks the entries that are alone in their files.

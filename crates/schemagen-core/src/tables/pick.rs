@@ -9,13 +9,16 @@ const LISTED: usize = 40;
 impl Tables {
     /// The schema of the table that has this full name, or else ends in it.
     pub fn get(&self, name: &str) -> Result<Schema> {
-        self.entries[self.position(name)?].schema.clone()
+        self.entries[self.position(name)?].picked_schema()
     }
 
     /// Keeps only the table that [`get`](Self::get) gives.
     pub fn pick(mut self, name: &str) -> Result<Self> {
         let at = self.position(name)?;
         let mut picked = self.entries.remove(at);
+        if picked.deferred.is_some() {
+            (picked.schema, picked.deferred) = (picked.picked_schema(), None);
+        }
         // A statement that could not be read at all may be about this table.
         let faults =
             self.entries.iter().filter(|entry| entry.file == picked.file).filter_map(Entry::fault);

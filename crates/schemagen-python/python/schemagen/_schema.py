@@ -116,7 +116,8 @@ def read(
     """Reads a schema in any format.
 
     `source` is a path, text, bytes, parsed JSON, a PySpark `StructType`, a list of BigQuery
-    `SchemaField`s, anything with `__arrow_c_schema__`, or a table whose `schema` is one of those.
+    `SchemaField`s, a pydantic model, anything with `__arrow_c_schema__`, or a table whose `schema`
+    is one of those.
     `set` maps paths to types and `match` is "connector" or "export", as on the command line.
     `table` picks one of several.
     """
@@ -160,6 +161,12 @@ def catalog_of(
         is_dtypes = source and all(type(item) is tuple for item in source)
         text = repr([*source]) if is_dtypes else json.dumps(source, default=_plain)
         return catalog_of(text.encode(), format)
+    model = source if isinstance(source, type) else type(source)
+    if hasattr(model, "model_json_schema"):
+        # A table's rows are what the model writes, and not all that it would take.
+        return catalog_of(model.model_json_schema(mode="serialization"), format or "json-schema")
+    if hasattr(model, "__fields__") and hasattr(model, "schema_json"):
+        return catalog_of(model.schema_json().encode(), format or "json-schema")
     # A DataFrame takes any unknown attribute for a column, so the class is asked.
     if hasattr(type(source), "jsonValue"):
         return catalog_of(source.jsonValue(), format)

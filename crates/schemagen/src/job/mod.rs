@@ -18,7 +18,9 @@ use schemagen_core::sources::{Listing, Selection};
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
+use crate::{
+    Adjustments, Diff, Engine, Error, Format, Merge, Result, Schema, Tables, WriteOptions,
+};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
 /// which of their files and tables are meant.
@@ -57,7 +59,8 @@ impl Job {
         let tables = Tables::from_listing(&mut listing, from);
         let tables = match &table {
             Some(name) => tables.pick(name)?,
-            None => tables.with_columns()?,
+            None if plan::takes_many(self) => tables.with_columns()?,
+            None => tables.with_columns()?.into_one_if_possible(),
         };
         let is_many =
             table.is_none() && (has_several || tables.is_searched || tables.entries.len() > 1);
@@ -98,11 +101,11 @@ impl Job {
         let mut protected = Protected::default();
         if let Some(base) = base {
             let tables = picked(base)?;
-            tables.entries.iter().for_each(|entry| protected.add(entry, false));
+            protected.add(&tables, false);
             infer.base = Some(tables.only()?);
         }
         let format =
-            self.format(Format::own_of(infer.base.as_ref().and_then(|base| base.engine)))?;
+            self.format(Format::own_of(infer.base.as_ref().and_then(Schema::home_engine)))?;
         let task = plan::for_all(&data, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;
         infer.engine = Some(format.reading_engine());
@@ -121,7 +124,7 @@ impl Job {
         let mut tables = Tables::from_listing(&mut listing, None);
         let mut protected = Protected::default();
         // Only a schema that is named itself may be replaced by the result.
-        tables.entries.iter().for_each(|entry| protected.add(entry, tables.is_searched));
+        protected.add(&tables, tables.is_searched);
         tables = tables.one_of_each_file(table.as_deref())?;
         if let Some(first) = tables.entries.first().filter(|_| table.is_some()) {
             stem = Some(first.name.last().to_owned());
@@ -129,7 +132,7 @@ impl Job {
         let schemas = tables.entries.into_iter().map(|entry| Ok((entry.file, entry.schema?)));
         let schemas: Vec<_> = schemas.collect::<Result<_>>()?;
 
-        let own = Format::own_of(schemas.first().and_then(|(_, schema)| schema.engine));
+        let own = Format::own_of(schemas.first().and_then(|(_, schema)| schema.home_engine()));
         let format = self.format(own)?;
         let task = plan::for_one(first_name, stem, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;

@@ -32,6 +32,12 @@ pub(super) fn names_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(is_separator)
 }
 
+/// Whether the tables of one file each get a file. An extension shows that one file is meant.
+pub(super) fn takes_many(job: &Job) -> bool {
+    let path = job.output.as_deref().filter(|path| Destination::argument(path).path().is_some());
+    path.is_some_and(|path| names_folder(path) || path.extension().is_none())
+}
+
 /// A schema that is made from several inputs is named after the first.
 pub(super) fn name_and_table(inputs: &[Input]) -> (String, Option<String>) {
     let Some(first) = inputs.first() else { return (String::new(), None) };
@@ -78,10 +84,8 @@ pub(super) fn for_each_table(
     let (entries, indexed) = (&tables.entries[..], tables.distinct_names());
     let is_one_file =
         !tables.is_searched && entries.iter().all(|entry| entry.file == entries[0].file);
-    // An extension shows that a file is meant.
     let is_folder = |path: &&Path| {
-        Destination::argument(path).path().is_some()
-            && (!is_one_file || names_folder(path) || path.extension().is_none())
+        takes_many(job) || !is_one_file && Destination::argument(path).path().is_some()
     };
     let folder = match (job.output.as_deref().filter(is_folder), entries) {
         _ if job.package && is_many => package_folder(job)?,

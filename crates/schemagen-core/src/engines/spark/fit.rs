@@ -159,6 +159,9 @@ fn fit_field(
         field.metadata.remove(DECLARED_TYPE);
     }
     lengths::hide(field);
+    if schema.rows == Rows::Encoded {
+        field.rewrite_types(trail, |trail, data_type| losses.extend(as_count(data_type, trail)));
+    }
     // Inferred JSON is just a value of no one type, which a plain string reads.
     let is_plain =
         |data_type: &DataType| schema.rows == Rows::Inferred && *data_type == DataType::Json;
@@ -180,6 +183,21 @@ fn fit_field(
             *data_type = fitted;
         }
     });
+}
+
+/// Turns a time that Spark has no type for in Avro's encoding into the number that is stored.
+fn as_count(data_type: &mut DataType, trail: &Trail) -> Option<Loss> {
+    let (count, unit) = match data_type {
+        DataType::Time(3) => (DataType::Int32, "milliseconds"),
+        DataType::Time(MICROS) => (DataType::Int64, "microseconds"),
+        DataType::Timestamp { precision: 9, .. } => (DataType::Int64, "nanoseconds"),
+        _ => return None,
+    };
+    let why = "Spark reads that time from Avro only as its number";
+    let loss =
+        Loss::retyped(LossKind::Retyped, trail, data_type, &format!("{count}, in {unit}"), why);
+    *data_type = count;
+    Some(loss)
 }
 
 fn fit_metadata(field: &mut Field, trail: &Trail, losses: &mut Vec<Loss>) {

@@ -13,8 +13,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "arrow-json",
     engine: None,
     extensions: &["json"],
-    holds_data: true,
-    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
+    also_holds: Some("rows"),
+    readers: &[Reader::Text { sniff, read: |text| read(text).map(Into::into) }],
     writer: Some(Writer::new(&["json"], Render::Text(write))),
 };
 

@@ -14,7 +14,6 @@ use self::wrappers::{member, unwrap};
 use self::write::write;
 use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer};
 use crate::grammar::bigquery_type::BigQueryType;
-use crate::grammar::document::Document;
 use crate::grammar::sql::Opening;
 use crate::{Engine, ErrorKind, Result, Schema};
 
@@ -22,8 +21,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "bigquery",
     engine: Some(Engine::BigQuery),
     extensions: &["json", "yaml", "yml", "schema", "bq", "txt"],
-    holds_data: false,
-    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
+    also_holds: None,
+    readers: &[Reader::Text { sniff, read: |text| read(text).map(Into::into) }],
     writer: Some(Writer::new(&["json"], Render::Text(write))),
 };
 
@@ -98,11 +97,11 @@ fn read(text: &SchemaText) -> Result<Schema> {
 
 /// Most YAML is no schema, valid or not.
 fn read_yaml(text: &SchemaText) -> Result<Schema> {
-    let document = Document::yaml(text.text).map_err(|error| {
+    let document = text.document().map_err(|error| {
         let is_other = error.kind() == ErrorKind::Schema && !text.looks_like_fields();
         if is_other { error.finding_no_schema() } else { error }
     })?;
     let is_other = sniff_json(&document.root) == Claim::No;
-    read_document(&document)
+    read_document(document)
         .map_err(|error| if is_other { error.finding_no_schema() } else { error })
 }

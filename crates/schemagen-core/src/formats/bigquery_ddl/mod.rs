@@ -13,8 +13,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "bigquery-ddl",
     engine: Some(Engine::BigQuery),
     extensions: &["sql", "ddl", "bq", "bqsql", "txt", "schema"],
-    holds_data: false,
-    reader: Some(Reader::Text { sniff, read }),
+    also_holds: None,
+    readers: &[Reader::Text { sniff, read }],
     writer: Some(Writer {
         declared_name: Some(made_up_name),
         ..Writer::new(&["sql", "ddl"], Render::Text(write))

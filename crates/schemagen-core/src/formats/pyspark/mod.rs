@@ -12,8 +12,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "pyspark",
     engine: Some(Engine::Spark),
     extensions: if cfg!(feature = "pyspark") { &["py"] } else { &[] },
-    holds_data: false,
-    reader: Some(Reader::Text { sniff, read }),
+    also_holds: Some("other code"),
+    readers: &[Reader::Text { sniff, read }],
     writer: Some(Writer {
         file_stem: write::module_name,
         package: Some(Packager {

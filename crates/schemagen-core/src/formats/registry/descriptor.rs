@@ -12,12 +12,14 @@ pub(crate) struct Descriptor {
     pub engine: Option<Engine>,
     /// How the names of its files end, by which a folder's are found.
     pub extensions: &'static [&'static str],
-    /// Its files may hold rows too, so a schema must never be written over one.
-    pub holds_data: bool,
-    pub reader: Option<Reader>,
+    /// What else its files may hold, so that a schema must never be written over one.
+    pub also_holds: Option<&'static str>,
+    /// One for its text and then one for its binary files, as far as it has those.
+    pub readers: &'static [Reader],
     pub writer: Option<Writer>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Reader {
     Text {
         sniff: fn(&SchemaText) -> Claim,
@@ -72,7 +74,7 @@ pub struct WriteOptions {
     pub name: Option<String>,
     /// Any text, such as a file's stem, to make a name of if there is none.
     pub table: Option<String>,
-    /// For C#.
+    /// For C# and Avro.
     pub namespace: Option<String>,
     /// For Rust: more derives for every struct.
     pub derives: Vec<String>,

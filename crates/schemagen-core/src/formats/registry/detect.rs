@@ -70,7 +70,7 @@ pub(super) fn read_text(text: &SchemaText, named: Option<Format>) -> Result<(Tab
 fn claimants_of_any(text: &SchemaText) -> Vec<(Claim, Format)> {
     let mut claims = Vec::new();
     for &format in Format::ALL {
-        if let Some(Reader::Text { sniff, .. }) = format.descriptor().reader {
+        if let Some(Reader::Text { sniff, .. }) = text_reader(format) {
             claims.push((sniff(text), format));
         }
     }
@@ -108,8 +108,12 @@ pub(super) fn other_format(found: Format, named: Format) -> Error {
     ))
 }
 
+fn text_reader(format: Format) -> Option<Reader> {
+    format.descriptor().readers.iter().copied().find(|reader| matches!(reader, Reader::Text { .. }))
+}
+
 fn read_as(format: Format, text: &SchemaText) -> Result<Tables> {
-    let Some(Reader::Text { read, .. }) = format.descriptor().reader else {
+    let Some(Reader::Text { read, .. }) = text_reader(format) else {
         let message = if format.is_readable() {
             format!("this text is not in the {format} format")
         } else {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::detect::{other_format, read_text, stands_for};
-use super::{Reader, SchemaText, foreign};
+use super::{Neighbours, Place, Reader, SchemaText, foreign};
 use crate::grammar::sql::Script;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
 use crate::sources::{Opened, Selection, Source, is_named_compressed, without_compression};
@@ -23,7 +23,8 @@ impl Source<'_> {
                 .open()
                 .is_ok_and(|opened| !super::is_generated(&String::from_utf8_lossy(&opened.start)));
         }
-        self.read_tables(None, false).is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
+        self.read_tables(None, false, &Neighbours::default())
+            .is_err_and(|error| error.remedy() == Some(&Remedy::Infer))
     }
 
     /// Reads the tables in this source.
@@ -31,13 +32,20 @@ impl Source<'_> {
         self,
         format: Option<Format>,
         is_among_others: bool,
+        neighbours: &Neighbours,
     ) -> Result<Tables> {
         let (file, is_found) = (self.name().to_owned(), self.is_found());
         let place = self.place().map(Path::to_owned);
         let extension = extension_of(self.relative()).unwrap_or_default();
         let step = (is_among_others && is_step(self.relative())).then_some(file.as_str());
+        let (path, levels) = (self.path().map(Path::to_owned), self.relative().iter().count());
+        let around = path.as_deref().map(|file| Place {
+            file,
+            top: file.ancestors().nth(levels).filter(|_| is_found),
+            neighbours,
+        });
         let outcome =
-            self.open().and_then(|opened| read(opened, format, &extension, is_found, step));
+            self.open().and_then(|opened| read(opened, format, &extension, is_found, step, around));
         let (mut tables, also_holds) = outcome.map_err(|error| error.in_file(&file))?;
         for entry in &mut tables.entries {
             (entry.file, entry.place, entry.also_holds) = (file.clone(), place.clone(), also_holds);
@@ -91,7 +99,11 @@ pub fn refuse_as_data(start: &[u8]) -> Result<()> {
 /// The binary format whose mark the first bytes are.
 fn marked_format(start: &[u8]) -> Option<Format> {
     Format::ALL.iter().copied().find(|format| {
-        matches!(format.descriptor().reader, Some(Reader::Binary { sniff, .. }) if sniff(start))
+        format
+            .descriptor()
+            .readers
+            .iter()
+            .any(|reader| matches!(reader, Reader::Binary { sniff, .. } if sniff(start)))
     })
 }
 
@@ -102,18 +114,19 @@ fn read(
     extension: &str,
     is_found: bool,
     step: Option<&str>,
+    place: Option<Place>,
 ) -> Result<(Tables, Option<&'static str>)> {
-    let format = match (marked_format(&opened.start), named) {
+    let reader = match (marked_format(&opened.start), named) {
         (Some(found), Some(named)) if found != named => return Err(other_format(found, named)),
         (None, _) if let Some(what) = foreign::binary(&opened.start) => {
             return Err(Error::no_schema(what));
         }
-        (found, named) => found.or(named),
+        (Some(found), _) => found.descriptor().readers.last(),
+        // A format that is only binary says best what is wrong with the file.
+        (None, named) => named.and_then(|named| named.descriptor().readers.first()),
     };
-    if let Some(format) = format
-        && let Some(Reader::Binary { read, .. }) = format.descriptor().reader
-    {
-        return Ok((read(opened)?.into(), format.descriptor().holds_data.then_some("rows")));
+    if let Some(Reader::Binary { read, .. }) = reader {
+        return Ok((read(opened)?.into(), Some("rows")));
     }
     let start = String::from_utf8_lossy(&opened.start).into_owned();
     let Some(bytes) = opened.read_up_to(MAX_SCHEMA_BYTES)? else {
@@ -133,7 +146,7 @@ fn read(
     {
         return Ok((Tables { step: Some(script.in_file(file)), ..Tables::default() }, None));
     }
-    let text = SchemaText::new(&text, named.is_some()).in_file(extension, is_found);
+    let text = SchemaText::new(&text, named.is_some()).in_file(extension, is_found, place);
     let outcome = read_text(&text, named);
     if let Some(line) = not_text {
         let error = Error::schema("this is not text in UTF-8, or in UTF-16 with a byte order mark");
@@ -141,13 +154,8 @@ fn read(
         return Err(if is_other { error.finding_no_schema() } else { error }.on_line(line, None));
     }
     let (tables, format) = outcome?;
-    let also_holds = if format.descriptor().holds_data {
-        Some("rows")
-    } else if format.is_source_code() {
-        Some("other code")
-    } else {
-        text.defines_table().then_some("a table's name and clauses")
-    };
+    let clauses = || text.defines_table().then_some("a table's name and clauses");
+    let also_holds = format.descriptor().also_holds.or_else(clauses);
     Ok((tables, also_holds))
 }
 

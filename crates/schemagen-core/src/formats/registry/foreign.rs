@@ -1,9 +1,10 @@
 //! Files that are known by sight but not read, so that each is refused by its name and never
-//! taken for the nearest thing.
+//! taken for the nearest thing. Those whose feature may be off are among them.
 
 use serde_json::Value;
 
 use super::SchemaText;
+use crate::grammar::document::registry_answer;
 use crate::{Error, Remedy, Result};
 
 const AVRO_PRIMITIVES: [&str; 8] =
@@ -24,11 +25,11 @@ pub(super) fn binary(start: &[u8]) -> Option<&'static str> {
         [0x04, 0x22, 0x4d, 0x18, ..] => {
             "this is compressed with LZ4; gzip, zstd and bzip2 are read"
         }
-        [b'O', b'b', b'j', 1, ..] => "this is an Avro file, which schemagen does not read",
         [b'O', b'R', b'C', next, ..] if !next.is_ascii_graphic() && *next != b' ' => {
             "this is an ORC file, which schemagen does not read"
         }
-        // These two come here only if their format is not built.
+        // These come here only if their format is not built.
+        [b'O', b'b', b'j', 1, ..] => "this is Avro, which needs schemagen's `avro` feature",
         [b'P', b'A', b'R', b'1', 0x15, ..] => {
             "this is Parquet, which needs schemagen's `parquet` feature"
         }
@@ -44,22 +45,25 @@ pub(super) fn binary(start: &[u8]) -> Option<&'static str> {
 pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     let Some(root) = text.json_root() else { return Ok(()) };
     let fields = text.json_fields();
+    if !cfg!(feature = "avro") && is_avro(root) {
+        return Err(Error::feature_is_off("avro").finding_no_schema());
+    } else if !cfg!(feature = "json-schema") && is_json_schema(root) {
+        return Err(Error::feature_is_off("json-schema").finding_no_schema());
+    }
     let language = if is_avro(root) {
-        "an Avro schema"
+        return Ok(());
     } else if is_iceberg(root, fields) {
         "an Iceberg schema"
-    } else if is_json_schema(root) {
-        "a JSON Schema"
+    } else if root["schemaType"] == "PROTOBUF" {
+        "a Protobuf schema"
     } else if fields
         .iter()
         .any(|field| field["field"].is_string() && field["optional"].is_boolean())
     {
         "a Kafka Connect schema"
-    } else if !is_named && root.is_array() && !fields.is_empty() && fields.iter().all(could_be_avro)
-    {
-        let error =
-            Error::schema("this may be a list of Avro records, which schemagen does not read");
-        return Err(error.with_hint("if it is a BigQuery schema, write RECORD in capitals, or convert it with --from bigquery"));
+    } else if !is_named && text.extension != "avsc" && could_be_avro_list(root) {
+        let error = Error::schema("this may be a list of Avro's records, or of BigQuery's");
+        return Err(error.with_hint("say which with --from avro or --from bigquery"));
     } else {
         return Ok(());
     };
@@ -67,7 +71,7 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     Err(error.with_remedy(Remedy::Translate))
 }
 
-fn is_avro(node: &Value) -> bool {
+pub fn is_avro(node: &Value) -> bool {
     match (node, node["type"].as_str()) {
         (Value::Array(definitions), _) => definitions
             .iter()
@@ -81,10 +85,9 @@ fn is_avro(node: &Value) -> bool {
         }
         (_, Some("enum")) => node["symbols"].is_array(),
         (_, Some("fixed")) => node["size"].is_number(),
-        // A protocol, and a registry's answer.
         _ => {
             node["protocol"].is_string() && node["types"].is_array()
-                || node["schema"]["type"] == "record" && is_avro(&node["schema"])
+                || registry_answer(node).is_some_and(|(language, _)| language == "AVRO")
         }
     }
 }
@@ -100,6 +103,10 @@ fn has_avro_key(record: &Value) -> bool {
         || record["fields"].as_array().is_some_and(|fields| fields.iter().any(is_avros))
 }
 
+pub fn could_be_avro_list(root: &Value) -> bool {
+    root.as_array().is_some_and(|list| !list.is_empty() && list.iter().all(could_be_avro))
+}
+
 fn could_be_avro(record: &Value) -> bool {
     let is_primitive =
         |field: &Value| field["type"].as_str().is_some_and(|name| AVRO_PRIMITIVES.contains(&name));
@@ -112,15 +119,43 @@ fn is_iceberg(root: &Value, fields: &[Value]) -> bool {
         || fields.iter().any(|field| field["id"].is_number() && field["required"].is_boolean())
 }
 
-fn is_json_schema(root: &Value) -> bool {
+pub fn is_json_schema(root: &Value) -> bool {
     let has = |key| root.get(key).is_some();
-    root["$schema"].as_str().is_some_and(|uri| uri.contains("json-schema.org"))
-        || ["$defs", "$ref", "allOf", "anyOf", "oneOf", "openapi", "swagger"].into_iter().any(has)
+    let is_schema = |node: &Value| {
+        ["type", "$ref", "anyOf", "oneOf", "allOf"].iter().any(|key| node.get(key).is_some())
+    };
+    let are_schemas = |key| {
+        root[key].as_object().is_some_and(|all| !all.is_empty() && all.values().all(is_schema))
+    };
+    let is_draft = |uri: &str| uri.contains("json-schema.org") || uri.contains("self-desc/schema");
+    root["$schema"].as_str().is_some_and(is_draft)
+        || ["openapi", "swagger", "asyncapi"]
+            .iter()
+            .any(|key| root[key].is_string() || root[key].is_number())
+        || ["allOf", "anyOf", "oneOf"].iter().any(|key| root[key].is_array())
+        || root["$ref"].is_string()
+        || root["$defs"].is_object()
+        || are_schemas("definitions")
+        || are_schemas("properties") && !has("type")
         || root["properties"].is_object()
             && (root["type"] == "object"
                 || root["type"].is_array()
                 || !has("type") && (has("title") || has("required")))
+        || root["type"] == "object" && (has("additionalProperties") || has("patternProperties"))
         || root["type"] == "array" && root["items"].is_object()
+        || !streams(root).is_empty()
+}
+
+/// The streams of Singer's or Airbyte's catalog, or the one in a Singer message.
+pub fn streams(root: &Value) -> &[Value] {
+    let has_schema = |one: &Value| {
+        [&one["schema"], &one["json_schema"], &one["stream"]["json_schema"]]
+            .into_iter()
+            .any(Value::is_object)
+    };
+    let listed = root["streams"].as_array().or(root["catalog"]["streams"].as_array());
+    let alone = (root["type"] == "SCHEMA").then_some(std::slice::from_ref(root));
+    listed.map(Vec::as_slice).or(alone).filter(|all| all.iter().any(has_schema)).unwrap_or_default()
 }
 
 /// The refusal for a text whose first lines have equally many cells, under a header of bare names.

@@ -33,7 +33,7 @@ impl Format {
 
     /// Whether a schema can be read from it.
     pub fn is_readable(self) -> bool {
-        self.descriptor().reader.is_some()
+        !self.descriptor().readers.is_empty()
     }
 
     /// Whether a schema can be written as it.

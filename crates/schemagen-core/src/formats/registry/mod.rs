@@ -4,8 +4,10 @@ mod descriptor;
 mod detect;
 #[cfg(feature = "files")]
 mod files;
-mod foreign;
+pub(super) mod foreign;
 mod format;
+#[cfg(feature = "files")]
+pub(crate) mod neighbours;
 mod package;
 mod schema_text;
 
@@ -13,6 +15,8 @@ pub use descriptor::WriteOptions;
 pub(super) use descriptor::{Claim, Descriptor, Reader, Render, Writer};
 #[cfg(feature = "files")]
 pub use files::{refuse_as_data, schema_files};
+#[cfg(feature = "files")]
+pub(crate) use neighbours::{Neighbours, Place};
 pub use package::{Member, Package, is_generated, place_in_package};
 #[cfg(feature = "codegen")]
 pub(super) use package::{Packager, folders_of};

@@ -20,8 +20,14 @@ pub(crate) struct SchemaText<'a> {
     pub extension: &'a str,
     /// A search found its file, which may well hold something else.
     is_found: bool,
+    /// Where the files are that it may refer to.
+    #[cfg(feature = "files")]
+    #[cfg_attr(not(feature = "linked"), allow(dead_code, reason = "only those formats do"))]
+    pub place: Option<super::Place<'a>>,
     /// Each is worked out once, for all who ask.
     json: OnceCell<Result<Document<'a>>>,
+    #[cfg(feature = "text")]
+    not_plain_json: OnceCell<Result<Document<'a>>>,
     #[cfg(feature = "text")]
     opening: OnceCell<Opening>,
     #[cfg(feature = "text")]
@@ -35,7 +41,11 @@ impl<'a> SchemaText<'a> {
             is_format_named,
             extension: "",
             is_found: false,
+            #[cfg(feature = "files")]
+            place: None,
             json: OnceCell::new(),
+            #[cfg(feature = "text")]
+            not_plain_json: OnceCell::new(),
             #[cfg(feature = "text")]
             opening: OnceCell::new(),
             #[cfg(feature = "text")]
@@ -44,8 +54,13 @@ impl<'a> SchemaText<'a> {
     }
 
     #[cfg(feature = "files")]
-    pub fn in_file(self, extension: &'a str, is_found: bool) -> Self {
-        Self { extension, is_found, ..self }
+    pub fn in_file(
+        self,
+        extension: &'a str,
+        is_found: bool,
+        place: Option<super::Place<'a>>,
+    ) -> Self {
+        Self { extension, is_found, place, ..self }
     }
 
     /// Whether its file has an extension of this format's.
@@ -150,6 +165,16 @@ impl<'a> SchemaText<'a> {
 
     pub fn json(&self) -> Result<&Document<'a>> {
         self.json.get_or_init(|| Document::json(self.text)).as_ref().map_err(Clone::clone)
+    }
+
+    /// It as JSON, which may have comments, or else as YAML.
+    #[cfg(feature = "text")]
+    pub fn document(&self) -> Result<&Document<'a>> {
+        if self.json_root().is_some() {
+            return self.json();
+        }
+        let parse = || Document::of_any_syntax(self.text);
+        self.not_plain_json.get_or_init(parse).as_ref().map_err(Clone::clone)
     }
 
     /// The value, if this is valid JSON.

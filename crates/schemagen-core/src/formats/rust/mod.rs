@@ -24,8 +24,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "rust",
     engine: None,
     extensions: &[],
-    holds_data: false,
-    reader: None,
+    also_holds: None,
+    readers: &[],
     writer: Some(Writer {
         file_stem: module_name,
         package: Some(Packager {

@@ -17,8 +17,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "spark-ddl",
     engine: Some(Engine::Spark),
     extensions: &["ddl", "sql", "hql", "txt", "schema"],
-    holds_data: false,
-    reader: Some(Reader::Text { sniff, read }),
+    also_holds: None,
+    readers: &[Reader::Text { sniff, read }],
     writer: Some(Writer::new(&["ddl", "sql"], Render::Text(write))),
 };
 

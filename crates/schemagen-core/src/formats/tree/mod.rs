@@ -14,8 +14,8 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     name: "tree",
     engine: Some(Engine::Spark),
     extensions: &["txt", "schema"],
-    holds_data: false,
-    reader: Some(Reader::Text { sniff, read: |text| read(text).map(Into::into) }),
+    also_holds: None,
+    readers: &[Reader::Text { sniff, read: |text| read(text).map(Into::into) }],
     writer: Some(Writer::new(&["txt"], Render::Text(write))),
 };
 

@@ -1,0 +1,109 @@
+//! The Avro that a schema was read from, beside the fields that it gave.
+
+use std::collections::HashMap;
+
+use crate::grammar::avro::{Avro, Body, Kind, Named, RecordField, Type, parse};
+use crate::grammar::document::Document;
+use crate::{DataType, Engine, Loss, LossKind, Path, Schema, Step};
+
+pub(super) struct Source {
+    pub avro: Avro,
+    model: DataType,
+}
+
+/// A merged schema has several.
+pub(super) fn sources(schema: &Schema) -> Vec<Source> {
+    let read = |text: &str| {
+        let avro = parse(&Document::json(text).ok()?, &|_| Ok(None)).ok()?;
+        Some(Source { model: DataType::Struct(avro.to_schema().ok()?.fields), avro })
+    };
+    let own = schema.declared.iter().filter(|declaration| declaration.engine == Engine::Avro);
+    own.filter_map(|declaration| read(&declaration.text)).collect()
+}
+
+/// What one source has at a place.
+#[derive(Clone, Copy)]
+pub(super) struct Declared<'a> {
+    /// Which of the sources.
+    pub source: usize,
+    pub avro: &'a Avro,
+    pub of: &'a Type,
+    /// The type that it gave.
+    pub model: &'a DataType,
+}
+
+impl<'a> Declared<'a> {
+    pub fn roots(sources: &'a [Source]) -> Vec<Self> {
+        let root = |(source, Source { avro, model }): (_, &'a _)| Self {
+            source,
+            avro,
+            of: &avro.root,
+            model,
+        };
+        sources.iter().enumerate().map(root).collect()
+    }
+
+    /// The type beside any null, unless there are several.
+    pub fn only(self) -> Option<&'a Type> {
+        if let [only] = self.of.members()[..] { Some(only) } else { None }
+    }
+
+    pub fn named(self) -> Option<&'a Named> {
+        self.avro.named(self.only()?)
+    }
+
+    /// The elements of an array, or the values of a map.
+    pub fn inner(self) -> Option<Self> {
+        match (&self.only()?.kind, self.model) {
+            (Kind::Array(of), DataType::List(inner)) | (Kind::Map(of), DataType::Map(_, inner)) => {
+                Some(Self { of, model: &inner.data_type, ..self })
+            }
+            _ => None,
+        }
+    }
+
+    /// The fields of a record, or the members of a union, by their names among our fields.
+    pub fn children(self) -> HashMap<&'a str, (Self, Option<&'a RecordField>)> {
+        let DataType::Struct(fields) = self.model else { return HashMap::new() };
+        let declared: Vec<_> = match self.named() {
+            Some(record) => record.fields().iter().map(|field| (&field.of, Some(field))).collect(),
+            None => self.of.members().into_iter().map(|of| (of, None)).collect(),
+        };
+        let child = |(field, (of, declared)): (&'a crate::Field, _)| {
+            (field.name.as_str(), (Self { of, model: &field.data_type, ..self }, declared))
+        };
+        fields.iter().zip(declared).map(child).collect()
+    }
+
+    /// Whether both declare the very same, but for null.
+    pub fn is_same_as(self, other: Self) -> bool {
+        let text = |one: Self| {
+            let members = one.of.members().into_iter();
+            Vec::from_iter(members.map(|of| serde_json::to_string(&one.avro.to_json(of)).ok()))
+        };
+        self.source == other.source || self.model == other.model && text(self) == text(other)
+    }
+}
+
+/// To a scan an enum is any string, so what it passes may yet not be Avro.
+pub(super) fn unchecked_enums(schema: &Schema) -> Vec<Loss> {
+    let (sources, mut losses) = (sources(schema), Vec::new());
+    let mut pending: Vec<_> =
+        Declared::roots(&sources).into_iter().map(|root| (root, Path::ROOT)).collect();
+    while let Some((declared, path)) = pending.pop() {
+        if let Some(Named { body: Body::Enum(..), .. }) = declared.named() {
+            let why = "JSON values are not held against an enum's symbols";
+            losses.push(Loss::new(LossKind::Unreadable, path, "is an enum", why));
+            continue;
+        }
+        let step =
+            if matches!(declared.model, DataType::List(_)) { Step::Element } else { Step::Value };
+        pending.extend(declared.inner().map(|inner| (inner, path.join(step))));
+        for (name, (child, _)) in declared.children() {
+            pending.push((child, path.join(Step::Field(name.to_owned()))));
+        }
+    }
+    losses.sort_by_cached_key(|loss| loss.path.to_string());
+    losses.dedup();
+    losses
+}
