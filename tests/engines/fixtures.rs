@@ -24,9 +24,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let mut exhibits = Vec::new();
     for gallery::Exhibit { name, schema, rows, .. } in gallery::all() {
+        let json_schema = Format::JsonSchema.write_text(&schema)?.output;
         let schema = Format::Spark.write_text(&schema)?.output;
-        exhibits.push(json!({"name": name, "schema": schema, "rows": rows}));
+        exhibits.push(
+            json!({"name": name, "schema": schema, "json_schema": json_schema, "rows": rows}),
+        );
     }
     fs::write(root.join("gallery.json"), json!(exhibits).to_string())?;
+    fs::write(root.join("scalars.json"), json!(random_schema::SCALARS).to_string())?;
     Ok(fs::write(root.join("hostile.json"), json!(random_schema::HOSTILE_TEXTS).to_string())?)
 }

@@ -22,7 +22,7 @@ def corpus(*folders):
     """Real files, from the folder that SCHEMAGEN_CORPUS names, if any."""
     root = os.environ.get("SCHEMAGEN_CORPUS")
     files = (file for folder in folders if root for file in Path(root, folder).resolve().iterdir())
-    return sorted(file for file in files if file.suffix != ".md")
+    return sorted(file for file in files if file.suffix not in (".md", ".tsv"))
 
 
 def run(*arguments, check=True):

@@ -12,6 +12,14 @@ use schemagen_tests::random_table::{LITERALS, Tables, scalars};
 
 use crate::spelt;
 
+/// Those that load JSON. Avro calls a change safe that drops a field, and judges values as `Typed` does.
+const ENGINES: &[Engine] = &[Engine::Spark, Engine::BigQuery, Engine::Typed];
+
+#[test]
+fn no_engine_is_forgotten_here() {
+    assert_eq!([ENGINES, &[Engine::Avro]].concat(), Engine::ALL);
+}
+
 fn one_thread() -> Scan {
     Scan { threads: Some(1), ..Scan::default() }
 }
@@ -49,7 +57,7 @@ fn stored(schema: &Schema, engine: Engine) -> Option<(Schema, bool)> {
 
 /// A table as it is declared, or as a file of either engine has it.
 fn in_any_format(table: Schema, choice: u64) -> Option<Schema> {
-    let engine = Engine::ALL[choice as usize % Engine::ALL.len()];
+    let engine = ENGINES[choice as usize % ENGINES.len()];
     Some(stored(&table, engine)?.0)
 }
 
@@ -91,7 +99,7 @@ fn has_hopeless_keys(rows: &[String]) -> bool {
 #[test]
 fn data_passes_under_the_schema_inferred_from_it() {
     let mut passed = 0;
-    for (seed, &engine) in (0..2400).zip(Engine::ALL.iter().cycle()) {
+    for (seed, &engine) in (0..2400).zip(ENGINES.iter().cycle()) {
         let mut tables = Tables::new(seed);
         let table = tables.table();
         let rows = rows(&mut tables, &table, 5, 15);
@@ -120,7 +128,7 @@ fn data_passes_under_the_schema_inferred_from_it() {
 #[test]
 fn old_and_new_data_pass_under_a_grown_base() {
     let mut passed = 0;
-    for (seed, &engine) in (0..3000).zip(Engine::ALL.iter().cycle()) {
+    for (seed, &engine) in (0..3000).zip(ENGINES.iter().cycle()) {
         let mut tables = Tables::new(seed);
         let Some(base) = in_any_format(tables.table(), seed / 3) else { continue };
         let new_rows = rows(&mut tables, &base, 4, 15);
@@ -167,7 +175,7 @@ fn old_and_new_data_pass_under_a_grown_base() {
 #[test]
 fn what_passed_still_passes_after_a_safe_change() {
     let mut safe_changes = 0;
-    for (seed, &engine) in (0..9000).zip(Engine::ALL.iter().cycle()) {
+    for (seed, &engine) in (0..9000).zip(ENGINES.iter().cycle()) {
         let mut tables = Tables::new(seed);
         let table = tables.table();
         let changed = tables.changed(&table);
@@ -197,7 +205,7 @@ fn merged(schemas: &[&Schema], engine: Option<Engine>) -> schemagen::Result<Sche
 #[test]
 fn what_passed_still_passes_under_a_merge_and_diff_has_no_surprise() {
     let mut passed = 0;
-    for (seed, &engine) in (0..4500).zip(Engine::ALL.iter().cycle()) {
+    for (seed, &engine) in (0..4500).zip(ENGINES.iter().cycle()) {
         let mut tables = Tables::new(seed);
         let table = tables.table();
         let changed = tables.changed(&table);
@@ -259,7 +267,7 @@ fn the_types_of_a_merge_do_not_depend_on_its_order() {
         let table = tables.table();
         let inputs = [1, 3, 9].map(|divisor| in_any_format(tables.changed(&table), seed / divisor));
         let [Some(a), Some(b), Some(c)] = &inputs else { continue };
-        let engine = Engine::ALL.get(seed as usize / 27 % (Engine::ALL.len() + 1)).copied();
+        let engine = ENGINES.get(seed as usize / 27 % (ENGINES.len() + 1)).copied();
         let [first, others @ ..] =
             [[a, b, c], [c, b, a], [b, c, a]].map(|order| merged(&order, engine).ok().map(types));
         for other in others {
@@ -273,7 +281,7 @@ fn the_types_of_a_merge_do_not_depend_on_its_order() {
 #[test]
 fn every_fix_removes_its_finding() {
     let mut fixed = 0;
-    for (seed, &engine) in (0..3000).zip(Engine::ALL.iter().cycle()) {
+    for (seed, &engine) in (0..3000).zip(ENGINES.iter().cycle()) {
         let mut tables = Tables::new(seed);
         let Some(table) = in_any_format(tables.table(), seed / 3) else { continue };
         let rows = rows(&mut tables, &table, 4, 20);
@@ -320,7 +328,7 @@ fn literals_that_pass(data_type: &DataType, engine: Engine) -> Option<BTreeSet<S
 #[test]
 fn for_every_pair_of_scalars_safe_and_merged_types_take_every_old_value() {
     let column = |data_type: &DataType| Schema::new(vec![Field::new("a", data_type.clone())]);
-    for &engine in Engine::ALL {
+    for &engine in ENGINES {
         let passing: Vec<_> =
             scalars().into_iter().map(|one| (literals_that_pass(&one, engine), one)).collect();
         let (mut safe, mut merges) = (0, 0);

@@ -79,13 +79,9 @@ fn another_schema_language_is_refused_by_its_name() {
     let avro = r#"{"type": "record", "name": "U", "fields": [{"name": "n", "type": "int"}]}"#;
     let iceberg = r#"{"type": "struct", "fields": [{"id": 1, "name": "n", "required": true, "type": "int", "doc": "x"}]}"#;
     for (text, name) in [
-        (avro, "an Avro schema"),
-        (&format!("[{}]", avro.replace("\"U\"", "\"U\", \"namespace\": \"x\"")), "an Avro schema"),
-        (r#"{"type": "enum", "name": "E", "symbols": ["A"]}"#, "an Avro schema"),
         (iceberg, "an Iceberg schema"),
         (&format!(r#"{{"format-version": 2, "schemas": [{iceberg}]}}"#), "an Iceberg schema"),
-        (r#"{"$schema": "http://json-schema.org/draft-07/schema#"}"#, "a JSON Schema"),
-        (r#"{"type": "object", "properties": {"fields": {"type": "array"}}}"#, "a JSON Schema"),
+        (r#"{"schemaType": "PROTOBUF", "schema": "message A {}"}"#, "Protobuf"),
         (
             r#"{"type": "struct", "fields": [{"type": "int32", "optional": false, "field": "n"}]}"#,
             "Kafka Connect",
@@ -102,7 +98,14 @@ fn another_schema_language_is_refused_by_its_name() {
             );
         }
     }
+    let json_schema = r#"{"type": "object", "properties": {"fields": {"type": "array"}}}"#;
+    for (text, name) in [(avro, "the avro format"), (json_schema, "the json-schema format")] {
+        for format in [Format::BigQuery, Format::Spark] {
+            assert!(Schema::parse(text, Some(format)).unwrap_err().message().contains(name));
+        }
+    }
     let either = format!("[{avro}]");
+    assert_eq!(spelt(&Schema::parse(&either, Some(Format::Avro)).unwrap()), "n: INT NOT NULL");
     assert!(Schema::parse(&either, None).unwrap_err().message().contains("--from bigquery"));
     assert_eq!(
         spelt(&Schema::parse(&either, Some(Format::BigQuery)).unwrap()),

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod architecture;
+mod avro;
 mod bigquery;
 mod bigquery_loads;
 mod builder;
@@ -15,6 +16,7 @@ mod doubles;
 mod grow;
 mod infer;
 mod inputs;
+mod json_schema;
 mod limits;
 mod pasted;
 mod recorded;
@@ -56,4 +58,15 @@ fn with_options(options: &[(&str, &str)]) -> Infer {
         infer.scan.options.set(name, value).unwrap();
     }
     infer
+}
+
+/// A new folder with these files in it.
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
 }

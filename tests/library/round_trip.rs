@@ -5,7 +5,9 @@ use schemagen::{
 };
 use schemagen_tests::random_schema::{SCALARS, schema};
 
-const READABLE: [Format; 9] = [
+const READABLE: [Format; 11] = [
+    Format::Avro,
+    Format::JsonSchema,
     Format::SparkSql,
     Format::PySpark,
     Format::BigQuery,
@@ -24,12 +26,26 @@ fn there_and_back(schema: &Schema, format: Format) -> schemagen::Result<(Schema,
     Ok((back, written.losses))
 }
 
+/// Avro allows only these.
+fn with_plain_names(mut schema: Schema) -> Schema {
+    schema.rewrite(|_, field| {
+        let plain = |c: char| {
+            if c.is_ascii_alphabetic() { c.to_string() } else { format!("_{}", c as u32) }
+        };
+        field.name = field.name.chars().map(plain).collect::<String>() + "_";
+    });
+    schema
+}
+
 #[test]
 fn every_difference_is_reported() {
     for format in READABLE {
         let mut compared = 0;
         for seed in 0..1500 {
-            let sent = schema(seed, seed % 2 == 0);
+            let mut sent = schema(seed, seed % 2 == 0);
+            if format == Format::Avro && seed % 8 != 0 {
+                sent = with_plain_names(sent);
+            }
             match there_and_back(&sent, format) {
                 Ok((back, losses)) => {
                     let case = format!("{format}, seed {seed}");
@@ -49,8 +65,12 @@ fn every_difference_is_reported() {
 #[test]
 fn a_bigquery_table_comes_back_the_same() {
     for seed in 0..500 {
-        let (table, _) = there_and_back(&schema(seed, false), Format::BigQuery).unwrap();
-        for format in [Format::Spark, Format::Arrow, Format::ArrowJson, Format::BigQueryDdl] {
+        for format in
+            [Format::Spark, Format::Arrow, Format::ArrowJson, Format::BigQueryDdl, Format::Avro]
+        {
+            let sent = schema(seed, false);
+            let sent = if format == Format::Avro { with_plain_names(sent) } else { sent };
+            let (table, _) = there_and_back(&sent, Format::BigQuery).unwrap();
             let (stored, _) = there_and_back(&table, format).unwrap();
             let (back, _) = there_and_back(&stored, Format::BigQuery).unwrap();
             assert_eq!(crate::spelt(&back), crate::spelt(&table), "{format}, seed {seed}");

@@ -6,7 +6,8 @@ use schemagen_tests::random_schema::SCALARS;
 use crate::columns;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/types.md");
-const HEADER: &str = "| Type | BigQuery | Spark | Arrow | Rust | PySpark | C# |\n";
+const HEADER: &str =
+    "| Type | BigQuery | Spark | Arrow | Avro | JSON Schema | Rust | PySpark | C# |\n";
 const NESTED: [&str; 4] =
     ["ARRAY<DATE>", "ARRAY<ARRAY<DATE>>", "MAP<STRING, DATE>", "STRUCT<x: DATE>"];
 
@@ -30,6 +31,8 @@ fn cell(schema: &Schema, format: Format) -> String {
                 scalar => scalar.to_string(),
             }
         }
+        Format::Avro => word(&text, "/fields/0/type", &["logicalType", "type"]),
+        Format::JsonSchema => word(&text, "/properties/a", &["format", "contentEncoding", "type"]),
         Format::Rust => between("pub a: ", ", }").replace("std::collections::", ""),
         Format::PySpark => class(between("\"a\", ", "nullable=")),
         _ => class(between("\"a\", new ", "isNullable")),
@@ -37,14 +40,24 @@ fn cell(schema: &Schema, format: Format) -> String {
     format!("`{shown}`{}", if written.is_lossy() { " !" } else { "" })
 }
 
+/// The first of `keys` that the type at `pointer` has.
+fn word(json: &str, pointer: &str, keys: &[&str]) -> String {
+    let root: serde_json::Value = json.parse().unwrap();
+    let node = root.pointer(pointer).unwrap();
+    match keys.iter().find_map(|key| node.get(key)).unwrap_or(node) {
+        serde_json::Value::Array(words) if words.len() > 2 => "any".to_owned(),
+        other => other.to_string().replace(['"', '[', ']'], "").replace(',', " or "),
+    }
+}
+
 #[test]
 fn the_page_shows_what_the_writers_do() {
-    use Format::{ArrowJson, BigQueryDdl, CSharp, PySpark, Rust, Spark};
-    let mut table = format!("{HEADER}{}|\n", "| --- ".repeat(7));
+    use Format::{ArrowJson, Avro, BigQueryDdl, CSharp, JsonSchema, PySpark, Rust, Spark};
+    let mut table = format!("{HEADER}{}|\n", "| --- ".repeat(9));
     for data_type in SCALARS.iter().chain(&NESTED) {
         let schema = columns(&format!("a: {data_type} NOT NULL"));
-        let cells =
-            [BigQueryDdl, Spark, ArrowJson, Rust, PySpark, CSharp].map(|to| cell(&schema, to));
+        let cells = [BigQueryDdl, Spark, ArrowJson, Avro, JsonSchema, Rust, PySpark, CSharp]
+            .map(|to| cell(&schema, to));
         table += &format!("| `{data_type}` | {} |\n", cells.join(" | "));
     }
     let page = std::fs::read_to_string(PAGE).unwrap();

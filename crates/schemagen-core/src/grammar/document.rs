@@ -184,8 +184,12 @@ impl<'a> Document<'a> {
 /// The language and the schema, if this is what a schema registry answers.
 pub(crate) fn registry_answer(root: &Value) -> Option<(&str, &Value)> {
     let schema = &root["schema"];
-    let is_record =
-        schema.as_str().map_or(schema["type"] == "record", |text| text.contains("\"record\""));
+    let is_record = match schema {
+        Value::String(text) => text.contains("\"record\""),
+        // A BigQuery field's type is never a list.
+        Value::Array(records) => records.iter().any(|one| one["fields"][0]["type"].is_array()),
+        _ => schema["type"] == "record",
+    };
     let stated = root["schemaType"].as_str().filter(|_| schema.is_string());
     Some((stated.or(is_record.then_some("AVRO"))?, schema))
 }

@@ -16,7 +16,7 @@ pub enum Rows {
     Inferred,
     /// They come from a table through a connector, so no file reader has to take them.
     Connected,
-    /// They are in Avro's encoding, where a time is a count that Spark reads only as such.
+    /// They are in Avro's encoding, from which Spark reads some types only as they are stored.
     Encoded,
 }
 

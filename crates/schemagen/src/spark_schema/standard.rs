@@ -21,8 +21,8 @@ plain!(DataType::UInt32 => u32, num::NonZeroU32, atomic::AtomicU32);
 plain!(DataType::UInt64 => u64, usize, num::NonZeroU64, num::NonZeroUsize, atomic::AtomicU64, atomic::AtomicUsize);
 plain!(DataType::Float32 => f32);
 plain!(DataType::Float64 => f64);
-// These have 39 digits, one more than Spark's decimal.
-plain!(DataType::STRING => i128, u128, num::NonZeroI128, num::NonZeroU128);
+// These have 39 digits, one more than Spark's decimal, so Spark gets a string.
+plain!(DataType::decimal(39, 0) => i128, u128, num::NonZeroI128, num::NonZeroU128);
 plain!(DataType::STRING => char, str, String, std::path::Path, std::path::PathBuf, std::fmt::Arguments<'_>);
 plain!(DataType::STRING => net::IpAddr, net::Ipv4Addr, net::Ipv6Addr, net::SocketAddr, net::SocketAddrV4, net::SocketAddrV6);
 plain!(DataType::list(DataType::UInt8, false) => std::ffi::CStr, std::ffi::CString);

@@ -1,6 +1,8 @@
 //! The scalar types that Avro has, or that come back from a mark.
 
-use crate::{DataType, Interval, IntervalField, Length, Loss, LossKind, MICROS, Text, Trail};
+use crate::{
+    DataType, Decimal, Interval, IntervalField, Length, Loss, LossKind, MICROS, Text, Trail,
+};
 
 pub(super) fn fit(data_type: &DataType) -> DataType {
     let bounded = |length: Length| {
@@ -58,6 +60,10 @@ pub(super) fn fit_reporting(
         Some(9) => {
             let why = "nanoseconds need Avro 1.12, and BigQuery loads them as a number";
             losses.push(Loss::new(LossKind::Version, trail, format!("is {data_type}"), why));
+        }
+        _ if fitted.as_decimal().is_some_and(|digits| digits.precision > Decimal::SPARK_DIGITS) => {
+            let why = "Spark's Avro reader fails on a decimal of over 38 digits";
+            losses.push(Loss::new(LossKind::Data, trail, format!("is {data_type}"), why));
         }
         _ if !fitted.holds(data_type) => {
             losses.push(Loss::retyped(

@@ -160,7 +160,7 @@ fn fit_field(
     }
     lengths::hide(field);
     if schema.rows == Rows::Encoded {
-        field.rewrite_types(trail, |trail, data_type| losses.extend(as_count(data_type, trail)));
+        field.rewrite_types(trail, |trail, data_type| losses.extend(as_stored(data_type, trail)));
     }
     // Inferred JSON is just a value of no one type, which a plain string reads.
     let is_plain =
@@ -185,18 +185,23 @@ fn fit_field(
     });
 }
 
-/// Turns a time that Spark has no type for in Avro's encoding into the number that is stored.
-fn as_count(data_type: &mut DataType, trail: &Trail) -> Option<Loss> {
-    let (count, unit) = match data_type {
-        DataType::Time(3) => (DataType::Int32, "milliseconds"),
-        DataType::Time(MICROS) => (DataType::Int64, "microseconds"),
-        DataType::Timestamp { precision: 9, .. } => (DataType::Int64, "nanoseconds"),
+/// Turns a type that Spark cannot decode from Avro into the number that is stored.
+fn as_stored(data_type: &mut DataType, trail: &Trail) -> Option<Loss> {
+    let (stored, unit) = match data_type {
+        DataType::Time(3) => (DataType::Int32, "in milliseconds"),
+        DataType::Time(MICROS) => (DataType::Int64, "in microseconds"),
+        DataType::Timestamp { precision: 9, .. } => (DataType::Int64, "in nanoseconds"),
+        DataType::Decimal(decimal) if decimal.precision > Decimal::SPARK_DIGITS => {
+            let why =
+                "Spark's Avro reader fails on a decimal of over 38 digits; leave that field out";
+            return Some(Loss::new(LossKind::Unreadable, trail, format!("is {data_type}"), why));
+        }
         _ => return None,
     };
-    let why = "Spark reads that time from Avro only as its number";
+    let why = "Spark reads that from Avro only as it is stored";
     let loss =
-        Loss::retyped(LossKind::Retyped, trail, data_type, &format!("{count}, in {unit}"), why);
-    *data_type = count;
+        Loss::retyped(LossKind::Retyped, trail, data_type, &format!("{stored}, {unit}"), why);
+    *data_type = stored;
     Some(loss)
 }
 

@@ -10,7 +10,9 @@ use crate::grammar::document::Document;
 use crate::grammar::linked::Root;
 use crate::syntax::Dialect;
 use crate::tables::{Deferred, Naming};
-use crate::{Declaration, Engine, Error, Result, Rows, Schema, Table, TableName, Tables};
+use crate::{
+    Declaration, Engine, Error, Loss, LossKind, Result, Rows, Schema, Table, TableName, Tables,
+};
 
 pub(super) fn read_text(text: &SchemaText) -> Result<Tables> {
     let avro = text.document()?.within(|document| {
@@ -86,6 +88,14 @@ fn named_in(of: &Type) -> Vec<usize> {
 
 /// Adds the facts that make it Avro's. What its fields leave out is lost only in other formats.
 fn declared(avro: &Avro, of: &Type, mut schema: Schema) -> Schema {
+    // Only a cut changes a type.
+    for cut in schema.losses.iter().filter(|loss| loss.kind == LossKind::Retyped) {
+        let why = "Spark's Avro reader does not turn a record into JSON; leave that field out, or set recursiveFieldMaxDepth and give no schema";
+        schema.engine_losses.push((
+            Engine::Spark,
+            Loss::new(LossKind::Unreadable, cut.path.clone(), "is recursive", why),
+        ));
+    }
     let text = serde_json::to_string(&avro.to_json(of)).unwrap_or_default();
     schema.declared =
         vec![Declaration::new(Engine::Avro, &text, std::mem::take(&mut schema.losses))];

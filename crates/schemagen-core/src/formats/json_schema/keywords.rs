@@ -353,7 +353,25 @@ impl<'d> Keywords<'d> {
                 "$dynamicRef" | "$recursiveRef" => {
                     (LossKind::Retyped, "what it refers to can change, so it becomes JSON")
                 }
+                "additionalProperties"
+                    if node[key] == true
+                        && node["properties"].as_object().is_some_and(|all| !all.is_empty()) =>
+                {
+                    (
+                        LossKind::Attribute,
+                        "an object may have more keys than it declares, and those get no columns",
+                    )
+                }
                 _ if KEPT.contains(&key) || key == "format" && has_used_format => continue,
+                _ if node[key].get("type").is_some()
+                    && !["default", "example", "discriminator"].contains(&key)
+                    && !key.starts_with("x-") =>
+                {
+                    (
+                        LossKind::Attribute,
+                        "these look like properties, but stand outside `properties`, and are dropped",
+                    )
+                }
                 _ => (LossKind::Clause, "these keywords say nothing of a type, and are dropped"),
             };
             values.remarks.insert(self.summed_up(kind, format!("`{}`", shortened(key, 60)), why));

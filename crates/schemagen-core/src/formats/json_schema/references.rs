@@ -74,6 +74,8 @@ impl<'d> Files<'d> {
         reference: &str,
     ) -> Result<(usize, &'d Value)> {
         let (target, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+        // Singer's taps write this for a whole file.
+        let fragment = if fragment == "/" { "" } else { fragment };
         let (ids, shown) = (self.all[file].ids.clone(), shortened(reference, 200));
         let base = ids.bases.get(&address(from)).unwrap_or(&ids.own);
         let (file, resource) =
