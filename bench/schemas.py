@@ -15,6 +15,8 @@ FORMATS = [
     "tree",
     "arrow",
     "arrow-json",
+    "avro",
+    "json-schema",
     "pyspark",
 ]
 LANGUAGES = ["rust", "csharp"]

@@ -10,6 +10,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("ddl") => &[None, Some(Format::SparkDdl), Some(Format::BigQueryDdl)],
         Ok("tree") => &[Some(Format::Tree)],
         Ok("python") => &[Some(Format::PySpark)],
+        Ok("avro") => &[Some(Format::Avro)],
+        Ok("json_schema") => &[Some(Format::JsonSchema)],
         Ok("inline") => &[Some(Format::BigQuery)],
         _ => &[Some(Format::Arrow)],
     };

@@ -61,4 +61,7 @@ def schema_files(fixtures) -> list[Path]:
     for line in (ROOT / "tests/cases/spark-types.jsonl").read_text().splitlines():
         case = json.loads(line)
         (fixtures / f"schemas/case_{case['name']}.json").write_text(json.dumps(case["schema"]))
-    return [*sorted((fixtures / "schemas").iterdir()), *corpus("bigquery", "arrow", "parquet", "avro", "json-schema")]
+    return [
+        *sorted((fixtures / "schemas").iterdir()),
+        *corpus("bigquery", "arrow", "parquet", "avro", "json-schema"),
+    ]

@@ -97,7 +97,9 @@ class Maker:
             pick([fields.reverse, fields.pop, *[lambda: fields.append(self.field(1))] * 2])()
         elif "fields" in node or "size" in node or self.random.random() < 0.2:
             old = node["name"]
-            node["name"] = pick([old + "x", "other." + old.split(".")[-1]]) if "." in old else old + "x"
+            node["name"] = (
+                pick([old + "x", "other." + old.split(".")[-1]]) if "." in old else old + "x"
+            )
             node["aliases"] = pick([[old], [old], [old.split(".")[-1]], []])
         else:
             node.pop("default", None)
@@ -134,14 +136,20 @@ def datum(random, of, room=6):
         encoded, value = datum(random, branches[at], room)
         members = [branch for branch in branches if branch["type"] != "null"]
         plain = sorted(member.get("logicalType") or member["type"] for member in members)
-        if len(members) > 1 and value is not None and plain not in (["int", "long"], ["double", "float"]):
+        if (
+            len(members) > 1
+            and value is not None
+            and plain not in (["int", "long"], ["double", "float"])
+        ):
             value = [value if member is branches[at] else None for member in members]
         return long(at) + encoded, value
     if sort == "record":
         parts = [datum(random, field, room - 1) for field in of["fields"]]
         return b"".join(encoded for encoded, _ in parts), [value for _, value in parts]
     if sort in ("array", "map"):
-        parts = [datum(random, of["inner"], room - 1) for _ in range(random.randrange(3) * (room > 0))]
+        parts = [
+            datum(random, of["inner"], room - 1) for _ in range(random.randrange(3) * (room > 0))
+        ]
         keys = [sized(f"k{at}".encode()) * (sort == "map") for at in range(len(parts))]
         block = b"".join(key + encoded for key, (encoded, _) in zip(keys, parts))
         values = [value for _, value in parts]

@@ -16,7 +16,11 @@ def schema(random):
     def record(room):
         names = random.sample("abcde", random.randint(1, 3))
         properties = {name: any_schema(room - 1) for name in names}
-        return {"type": "object", "properties": properties, "required": names[: random.randrange(3)]}
+        return {
+            "type": "object",
+            "properties": properties,
+            "required": names[: random.randrange(3)],
+        }
 
     def any_schema(room):
         choice = random.randrange(16 if room > 0 else 7)
@@ -36,7 +40,9 @@ def schema(random):
         if choice == 9:
             return {"type": "object", "additionalProperties": any_schema(room - 1)}
         if choice == 10:
-            return {"anyOf": [any_schema(room - 1), random.choice([{"type": "null"}, any_schema(0)])]}
+            return {
+                "anyOf": [any_schema(room - 1), random.choice([{"type": "null"}, any_schema(0)])]
+            }
         if choice == 11:
             return {random.choice(["allOf", "anyOf", "oneOf"]): [record(room), record(room)]}
         if choice == 12:

@@ -72,7 +72,10 @@ def test_avro_to_avro_keeps_the_schema_and_every_value(avro, texts):
             of = described(theirs, {})
             data = container(theirs.toString(), [datum(Random(seed), of)[0] for seed in range(20)])
             # To fastavro, a UUID must be one.
-            data, written = (one.replace(old, old.upper()) for one, old in [(data, b'"uuid"'), (written, '"uuid"')])
+            data, written = (
+                one.replace(old, old.upper())
+                for one, old in [(data, b'"uuid"'), (written, '"uuid"')]
+            )
             before = list(fastavro.reader(io.BytesIO(data)))
             assert len(before) == 20
             assert list(fastavro.reader(io.BytesIO(data), json.loads(written))) == before

@@ -111,6 +111,16 @@ def test_a_pickle_of_format_1_opens():
     assert "RawValue" in schema.write("rust") and schema.stats.startswith("1 record")
 
 
+def test_a_pickle_of_format_4_opens():
+    schema = pickle.loads(Path(__file__).with_name("format_4.pickle").read_bytes())
+    assert json.loads(schema.write("avro"))["fields"][1]["type"]["symbols"] == [
+        "NEW",
+        "PAID",
+        "SENT",
+    ]
+    assert [loss.kind for loss in schema.losses("spark")] == ["attribute", "clause"]
+
+
 def test_a_pickle_of_format_3_opens():
     schema = pickle.loads(Path(__file__).with_name("format_3.pickle").read_bytes())
     keys = ["CONSTRAINT k PRIMARY KEY (a) RELY", "UNIQUE (s.x)", "FOREIGN KEY (a) REFERENCES u (b)"]

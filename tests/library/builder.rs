@@ -82,3 +82,18 @@ fn a_script_gives_a_file_for_each_table_or_for_the_one_that_is_named() {
     }
     assert!(!project.output("other.rs").exists());
 }
+
+#[test]
+fn avro_and_json_schema_bring_in_the_files_that_they_refer_to() {
+    let folder = crate::folder_of(&[
+        ("a.avsc", r#"{"type": "record", "name": "A", "fields": [{"name": "id", "type": "Id"}]}"#),
+        ("id.avsc", r#"{"type": "enum", "name": "Id", "symbols": ["X"]}"#),
+        ("b.json", r#"{"type": "object", "properties": {"n": {"$ref": "n.yaml"}}}"#),
+        ("n.yaml", "type: integer"),
+    ]);
+    let at = |name: &str| folder.path().join(name);
+    Builder::new().schema(at("a.avsc")).schema(at("b.json")).out_dir(at("out")).compile().unwrap();
+    for (file, field) in [("out/a.rs", "pub id: String,"), ("out/b.rs", "pub n: Option<i64>,")] {
+        assert!(fs::read_to_string(at(file)).unwrap().contains(field));
+    }
+}

@@ -44,8 +44,8 @@ fn binary_files_survive_any_one_byte_changed_or_a_cut() {
 
 #[test]
 fn text_files_survive_random_damage() {
-    use Format::{ArrowJson, BigQuery, BigQueryDdl, Spark, SparkDdl, Tree};
-    for format in [BigQuery, BigQueryDdl, Spark, SparkDdl, Tree, ArrowJson] {
+    use Format::{ArrowJson, BigQuery, BigQueryDdl, JsonSchema, Spark, SparkDdl, Tree};
+    for format in [BigQuery, BigQueryDdl, Spark, SparkDdl, Tree, ArrowJson, JsonSchema] {
         let is_hostile = !matches!(format, BigQuery | BigQueryDdl);
         let files = (0..200).map(|seed| damaged(&text_of(&schema(seed, is_hostile), format), seed));
         assert!(files.filter(|file| is_refused(file)).count() > 50, "{format}");

@@ -123,7 +123,7 @@ fn a_reference_leads_to_an_id_an_anchor_or_a_file() {
     });
     let folder = folder_of(&[
         ("s/root.json", &root.to_string()),
-        ("common/day.yaml", "$ref: 'more.json#/d'"),
+        ("common/day.yaml", "$ref: 'common/more.json#/d'"),
         ("common/more.json", r#"{"d": {"type": "string", "format": "date"}}"#),
     ]);
     let file = folder.path().join("s/root.json");

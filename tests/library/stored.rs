@@ -13,3 +13,19 @@ fn markers_of_format_1_give_back_the_table() {
         assert_eq!(serde_json::from_str::<serde_json::Value>(&written).unwrap(), table, "{file}");
     }
 }
+
+#[test]
+fn the_markers_in_avro_and_json_schema_come_back() {
+    let avro = r#"{"type": "record", "name": "R", "fields": [
+        {"name": "a", "type": {"type": "string", "sqlType": "STRING(9)", "collation": "UNICODE_CI"}},
+        {"name": "b", "type": {"type": "int", "spark.sql.catalyst.type": "interval year to month"}}]}"#;
+    let json_schema = r#"{"type": "object", "required": ["a", "b"], "properties": {
+        "a": {"type": "string", "x-schemagen-type": "STRING(9) COLLATE UNICODE_CI"},
+        "b": {"type": "string", "x-schemagen-type": "INTERVAL YEAR TO MONTH"}}}"#;
+    for text in [avro, json_schema] {
+        assert_eq!(
+            crate::spelt(&Schema::parse(text, None).unwrap()),
+            "a: STRING(9) COLLATE UNICODE_CI NOT NULL, b: INTERVAL YEAR TO MONTH NOT NULL"
+        );
+    }
+}

@@ -114,7 +114,7 @@ impl<'d> Files<'d> {
         let (Some(place), Some(own)) = (self.place, &self.all[from].path) else {
             return Err(Error::schema("this schema is in no file, and so has none beside it"));
         };
-        let path = tidied(&own.with_file_name(&*percent_decode_str(target).decode_utf8_lossy()));
+        let path = file_for(&percent_decode_str(target).decode_utf8_lossy(), own);
         if let Some(known) = self.by_path.get(&path) {
             return Ok(*known);
         }
@@ -122,6 +122,19 @@ impl<'d> Files<'d> {
         let ids = place.neighbours.remembered(&path, || Rc::new(Ids::of(&document.root)));
         Ok(self.add(document, Some(path), ids.cloned().unwrap_or_default()))
     }
+}
+
+/// The file that a relative reference means. Singer's taps and others write it from the folder of
+/// all their schemas, Airbyte from `shared`, and some leave out the extension.
+fn file_for(target: &str, from: &Path) -> PathBuf {
+    let at = |start: &str, end: &str| tidied(&from.with_file_name(format!("{start}{target}{end}")));
+    let mut places =
+        [("", ""), ("", ".json"), ("shared/", ""), ("../", ""), ("../../", "")].into_iter();
+    let found = places.find(|(start, end)| at(start, end).is_file());
+    let (start, end) = found
+        .filter(|(start, _)| start.is_empty() || !target.starts_with("../"))
+        .unwrap_or_default();
+    at(start, end)
 }
 
 /// Without `.` and `..`, as a URI is resolved, so that a file has one name.

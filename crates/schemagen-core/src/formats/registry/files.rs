@@ -71,7 +71,9 @@ pub fn schema_files(format: Option<Format>, output_folder: Option<PathBuf>) -> S
         !other.is_source_code() || format.is_none_or(|named| stands_for(named, **other))
     };
     let takes_file = move |file: &Path| {
-        let Some(extension) = extension_of(file) else { return is_named_compressed(file) };
+        let Some(extension) = extension_of(file) else {
+            return is_named_compressed(file) || is_version(file);
+        };
         let mut formats = Format::ALL.iter().filter(is_meant);
         formats.any(|format| format.descriptor().extensions.contains(&extension.as_str()))
     };
@@ -82,6 +84,14 @@ pub fn schema_files(format: Option<Format>, output_folder: Option<PathBuf>) -> S
         takes_file: Box::new(takes_file),
         output_folder,
     }
+}
+
+/// Snowplow's registries call each schema by its version alone, as in `1-0-2`.
+fn is_version(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let is_number =
+        |part: &str| (1..4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    name.split('-').count() == 3 && name.split('-').all(is_number)
 }
 
 /// Refuses data whose first bytes show that it is not JSON.
