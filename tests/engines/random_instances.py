@@ -1,4 +1,4 @@
-"""Seeded JSON Schemas, and values that a schema is likely to allow. A validator has the last word."""
+"""Seeded JSON Schemas, and values that one is likely to allow. A validator has the last word."""
 
 from urllib.parse import unquote
 

@@ -71,6 +71,11 @@ fn each_schema_gives_the_narrowest_type_that_holds_its_values() {
             json!({"allOf": [point], "if": {}, "then": object("y")}),
             "STRUCT<x: BIGINT NOT NULL, y: STRING> NOT NULL",
         ),
+        (
+            json!({"type": "object", "properties": {"k": text}, "allOf": Vec::from_iter((0..30).map(|n| json!({"if": {}, "then": {"properties": {"k": {"const": n.to_string()}, "v": {"const": n}}}})))}),
+            "STRUCT<k: STRING, v: BIGINT> NOT NULL",
+        ),
+        (json!({"type": "array", "if": {}, "then": {"items": text}}), "ARRAY<JSON> NOT NULL"),
         // What only one alternative rules out can still be there.
         (
             json!({"type": "object", "properties": {"x": {"type": ["string", "null"]}}, "required": ["x"], "anyOf": [object("x"), {"required": ["x"]}]}),

@@ -1,11 +1,17 @@
 //! The subschemas that bear on one value. Each combination has one form, so that a recursive schema
 //! comes back to where it was.
 
-/// One subschema, by its index among all that have been met.
-pub(super) type Site = usize;
+/// One subschema.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Site {
+    /// Among all that have been met.
+    pub index: usize,
+    /// It holds only at times, as under `then`.
+    pub is_optional: bool,
+}
 
 /// The schema `true`.
-pub(super) const ANYTHING: Site = 0;
+pub(super) const ANYTHING: Site = Site { index: 0, is_optional: false };
 
 /// Past this many alternatives a value is taken to be anything, which holds them all.
 const MAX_ALTERNATIVES: usize = 4096;
@@ -37,6 +43,12 @@ impl Choice {
         Self(sorted(choices.into_iter().flat_map(|choice| choice.0.clone()).collect()))
     }
 
+    /// The same subschemas, none of which has to hold.
+    pub fn optional(&self) -> Self {
+        let optional = |site: &Site| Site { is_optional: *site != ANYTHING, ..*site };
+        Self(vec![sorted(self.0.iter().flatten().map(optional).collect())])
+    }
+
     pub fn and(&self, other: &Self) -> Self {
         if self.0.len().min(other.0.len()) > 1 && self.0.len() * other.0.len() > MAX_ALTERNATIVES {
             return Self::of(ANYTHING);
@@ -45,7 +57,7 @@ impl Choice {
         for mine in &self.0 {
             for theirs in &other.0 {
                 let mut sites = sorted([&mine[..], theirs].concat());
-                if sites.len() > 1 {
+                if sites.iter().any(|site| *site != ANYTHING && !site.is_optional) {
                     sites.retain(|site| *site != ANYTHING);
                 }
                 alternatives.push(sites);

@@ -41,10 +41,10 @@ pub(super) struct Keywords<'d> {
     pub linked: Linked,
     /// The file and the node of each site.
     sites: Vec<(usize, &'d Value)>,
-    site_at: HashMap<usize, Site>,
-    known: HashMap<Site, Result<Values<'d>>>,
+    site_at: HashMap<usize, usize>,
+    known: HashMap<usize, Result<Values<'d>>>,
     /// The sites that are being worked out, and the outermost of them that was met again.
-    open: Vec<Site>,
+    open: Vec<usize>,
     met_again: usize,
     work: usize,
     errors: usize,
@@ -66,10 +66,11 @@ impl<'d> Keywords<'d> {
     }
 
     pub fn site(&mut self, file: usize, node: &'d Value) -> Site {
-        *self.site_at.entry(address(node)).or_insert_with(|| {
+        let index = *self.site_at.entry(address(node)).or_insert_with(|| {
             self.sites.push((file, node));
             self.sites.len() - 1
-        })
+        });
+        Site { index, is_optional: false }
     }
 
     fn choice(&mut self, file: usize, node: &'d Value) -> Choice {
@@ -98,10 +99,18 @@ impl<'d> Keywords<'d> {
     pub fn of_choice(&mut self, choice: &Choice) -> Result<Values<'d>> {
         let mut alternatives = Vec::new();
         for sites in choice.declared() {
+            if sites.iter().all(|site| site.is_optional) {
+                // Where none of them holds, the key is not declared.
+                for site in sites {
+                    alternatives.push(self.of_site(site.index)?);
+                }
+                continue;
+            }
             let mut values = Values::of_sorts(ALL);
             for site in sites {
-                let more = self.of_site(*site)?;
-                values = self.both(values, &more)?;
+                let more = self.of_site(site.index)?;
+                values =
+                    self.both(values, &if site.is_optional { more.optional() } else { more })?;
             }
             alternatives.push(values);
         }
@@ -113,10 +122,12 @@ impl<'d> Keywords<'d> {
     }
 
     fn both(&mut self, one: Values<'d>, other: &Values<'d>) -> Result<Values<'d>> {
-        let is_copied = one.object.is_some() && other.object.is_some();
-        let both = one.and(other);
-        self.spend(if is_copied { both.size() } else { both.items.size() })?;
-        Ok(both)
+        // An object that others share is copied before it is added to.
+        let copied =
+            one.object.as_ref().filter(|own| other.object.is_some() && Rc::strong_count(own) > 1);
+        let added = if one.object.is_some() { other.size() } else { 0 };
+        self.spend(copied.map_or(0, |own| own.properties.len()) + added + one.items.size())?;
+        Ok(one.and(other))
     }
 
     fn any_of(&mut self, all: &[Values<'d>]) -> Result<Values<'d>> {
@@ -126,7 +137,7 @@ impl<'d> Keywords<'d> {
         Ok(Values::any_of(all))
     }
 
-    fn of_site(&mut self, site: Site) -> Result<Values<'d>> {
+    fn of_site(&mut self, site: usize) -> Result<Values<'d>> {
         let (depth, (file, node)) = (self.open.len(), self.sites[site]);
         if let Some(known) = self.known.get(&site) {
             return known.clone();
@@ -157,7 +168,7 @@ impl<'d> Keywords<'d> {
 
     fn of_part(&mut self, file: usize, node: &'d Value) -> Result<Values<'d>> {
         let site = self.site(file, node);
-        self.of_site(site)
+        self.of_site(site.index)
     }
 
     fn of_node(&mut self, file: usize, node: &'d Value) -> Result<Values<'d>> {
@@ -179,7 +190,7 @@ impl<'d> Keywords<'d> {
             let target = self.files.follow(file, node, reference);
             let (other, target) = target.map_err(|error| self.error(error, file, &node["$ref"]))?;
             if self.files.all[file].ignores_siblings {
-                values = Values { description: values.description, ..optional(values) };
+                values = Values { description: values.description, ..values.optional() };
             }
             let referred = self.of_part(other, target)?;
             values = self.both(values, &referred)?;
@@ -204,7 +215,7 @@ impl<'d> Keywords<'d> {
             .into_iter()
             .chain(dependent.flat_map(|all| all.values()));
         for part in conditional.filter(|part| part.is_object()) {
-            let more = optional(self.of_part(file, part)?);
+            let more = self.of_part(file, part)?.optional();
             values = self.both(values, &more)?;
         }
         if node["nullable"] == true || node["x-nullable"] == true {
@@ -314,7 +325,7 @@ impl<'d> Keywords<'d> {
         let (mut required, mut object) =
             (listed.clone().collect::<HashSet<_>>(), Object::default());
         for (name, part) in self.files.all[file].document.members_in_order(declared) {
-            object.properties.push(Property {
+            object.declare(Property {
                 name,
                 choice: self.choice(file, part),
                 is_required: required.remove(name),
@@ -324,11 +335,7 @@ impl<'d> Keywords<'d> {
         object.is_closed = rest == Some(&Value::Bool(false));
         object.is_described = object.is_closed || !object.properties.is_empty();
         for name in listed.filter(|name| required.remove(name)) {
-            object.properties.push(Property {
-                name,
-                choice: Choice::undeclared(),
-                is_required: true,
-            });
+            object.declare(Property { name, choice: Choice::undeclared(), is_required: true });
         }
         let by_pattern =
             node["patternProperties"].as_object().into_iter().flat_map(|all| all.values());
@@ -377,11 +384,6 @@ impl<'d> Keywords<'d> {
             values.remarks.insert(self.summed_up(kind, format!("`{}`", shortened(key, 60)), why));
         }
     }
-}
-
-/// What may or may not hold: it adds its properties, and rules nothing out.
-fn optional(values: Values) -> Values {
-    Values { meant: 0, ..Values::any_of(&[values, Values::of_sorts(ALL)]) }
 }
 
 fn is_bare_reference(node: &Value) -> bool {

@@ -37,6 +37,8 @@ pub(super) struct Values<'d> {
 #[derive(Clone, Default)]
 pub(super) struct Object<'d> {
     pub properties: Vec<Property<'d>>,
+    /// Where each is among them.
+    positions: HashMap<&'d str, usize>,
     /// The values of other keys, where the schema says anything of those.
     pub others: Option<Choice>,
     /// No key is allowed that it says nothing of.
@@ -101,8 +103,9 @@ impl<'d> Values<'d> {
             string: narrower(self.string, &other.string, DataType::STRING),
             items: self.items.and(&other.items),
             object: match (self.object, &other.object) {
-                (Some(mine), Some(theirs)) if !Rc::ptr_eq(&mine, theirs) => {
-                    Some(Rc::new(mine.and(theirs)))
+                (Some(mut mine), Some(theirs)) if !Rc::ptr_eq(&mine, theirs) => {
+                    Rc::make_mut(&mut mine).add(theirs);
+                    Some(mine)
                 }
                 (mine, theirs) => mine.or_else(|| theirs.clone()),
             },
@@ -110,6 +113,19 @@ impl<'d> Values<'d> {
             description: self.description.or(other.description),
             remarks: self.remarks,
         }
+    }
+
+    /// What may or may not hold: it adds its properties, and rules nothing out.
+    pub fn optional(self) -> Self {
+        let mut object = self.object.map(Rc::unwrap_or_clone);
+        if let Some(object) = &mut object {
+            (object.is_closed, object.is_described) = (false, false);
+            for property in &mut object.properties {
+                (property.choice, property.is_required) = (property.choice.optional(), false);
+            }
+        }
+        let items = self.items.optional().and(&Choice::of(ANYTHING));
+        Self { items, object: object.map(Rc::new), remarks: self.remarks, ..Self::of_sorts(ALL) }
     }
 
     /// The values that any of them allows.
@@ -150,30 +166,27 @@ impl<'d> Object<'d> {
         self.properties.iter().any(|one| one.choice.declared().next().is_some())
     }
 
-    fn and(&self, other: &Self) -> Self {
-        let mut properties = self.properties.clone();
-        let positions: HashMap<_, _> =
-            self.properties.iter().enumerate().map(|(at, one)| (one.name, at)).collect();
-        for theirs in &other.properties {
-            match positions.get(theirs.name) {
-                Some(&at) => {
-                    properties[at].choice = properties[at].choice.and(&theirs.choice);
-                    properties[at].is_required |= theirs.is_required;
-                }
-                None => properties.push(theirs.clone()),
+    /// Adds a property, or what is said of one that it has.
+    pub fn declare(&mut self, property: Property<'d>) {
+        let at = *self.positions.entry(property.name).or_insert(self.properties.len());
+        match self.properties.get_mut(at) {
+            Some(known) => {
+                known.choice = known.choice.and(&property.choice);
+                known.is_required |= property.is_required;
             }
+            None => self.properties.push(property),
         }
-        let others = match (&self.others, &other.others) {
-            (Some(mine), Some(theirs)) => Some(Choice::any_of([mine, theirs])),
-            (mine, theirs) => mine.clone().or_else(|| theirs.clone()),
-        };
-        let is_closed = self.is_closed || other.is_closed;
-        Self {
-            properties,
-            others,
-            is_closed,
-            is_described: self.is_described || other.is_described,
+    }
+
+    fn add(&mut self, other: &Self) {
+        for property in &other.properties {
+            self.declare(property.clone());
         }
+        if let Some(theirs) = &other.others {
+            self.others = Some(Choice::any_of(self.others.iter().chain([theirs])));
+        }
+        self.is_closed |= other.is_closed;
+        self.is_described |= other.is_described;
     }
 
     /// `None` is an object of which nothing is said.
@@ -200,6 +213,7 @@ impl<'d> Object<'d> {
         let others: Vec<_> = all.iter().flatten().filter_map(|one| one.others.as_ref()).collect();
         Some(Rc::new(Self {
             properties: groups.iter().map(joined).collect(),
+            positions,
             others: (!others.is_empty()).then(|| Choice::any_of(others)),
             is_closed: all.iter().all(|one| one.is_some_and(|one| one.is_closed)),
             is_described: all.iter().all(|one| one.is_some_and(|one| one.is_described)),

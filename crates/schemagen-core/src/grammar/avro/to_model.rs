@@ -1,6 +1,6 @@
 //! Our types for Avro's, laid out as Spark reads them, with what that leaves out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Avro, Body, COLLATION, Kind, Named, RecordField, Type};
 use crate::grammar::linked::{Link, Linked, Node, Remark};
@@ -28,9 +28,11 @@ pub struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub fn new(avro: &'a Avro) -> Self {
         let mut linker = Self { avro, linked: Linked::default(), remarks: Vec::new() };
+        let roots: HashSet<_> =
+            avro.root.branches().iter().map(|one| avro.branch_name(one)).collect();
         for named in &avro.named {
             linker.linked.add(Node::Struct(Vec::new()));
-            let remarks = linker.remarks_on(named);
+            let remarks = linker.remarks_on(named, roots.contains(&*named.name));
             linker.remarks.push(remarks);
         }
         for (index, named) in avro.named.iter().enumerate() {
@@ -141,10 +143,8 @@ impl<'a> Linker<'a> {
         is_time.then(|| DataType::Range(Box::new(bound)))
     }
 
-    fn remarks_on(&mut self, named: &Named) -> BTreeSet<usize> {
+    fn remarks_on(&mut self, named: &Named, is_root: bool) -> BTreeSet<usize> {
         let mut remarks = self.remarks_on_properties(&named.properties);
-        let is_root =
-            self.avro.root.branches().iter().any(|one| self.avro.branch_name(one) == named.name);
         for (has, kind, what) in [
             (matches!(named.body, Body::Enum(..)), LossKind::Attribute, "the symbols of enums"),
             (!named.aliases.is_empty(), LossKind::Attribute, "aliases"),
