@@ -93,7 +93,7 @@ def test_spark_reads_every_value_under_our_schema(spark, avro, texts, tmp_path):
             theirs = parsed(avro, schemagen.read(text).write("avro"))
             if theirs.isUnion():
                 # Spark reads only files of records.
-                theirs = theirs.getTypes()[-1]
+                theirs = max(theirs.getTypes(), key=lambda record: len(record.getFields()))
             of = described(theirs, {})
             rows = [datum(Random(seed), of) for seed in range(20)]
             file = tmp_path / f"{number}.avro"

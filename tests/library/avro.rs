@@ -242,7 +242,8 @@ fn two_avro_schemas_are_compared_by_resolution() {
         (&lone, &with_field(json!("string")), ChangeKind::Retyped, true),
         (&a, &ab, ChangeKind::Symbols, false),
         (&ab, &a, ChangeKind::Symbols, true),
-        // Java lets these two pass, and then reads other values.
+        (&with_field(json!("string")), &with_field(decimal(9, 2)), ChangeKind::Retyped, true),
+        // Java lets these pass, and then reads other values.
         (&millis, &micros, ChangeKind::Retyped, true),
         (&with_field(decimal(9, 2)), &with_field(decimal(12, 3)), ChangeKind::Retyped, true),
     ] {
@@ -278,4 +279,87 @@ fn an_enum_never_stands_for_values_that_it_lacks() {
     );
     let check = Check { engine: Some(Engine::Avro), ..Check::default() };
     assert_eq!(check.run(&ab, [Input::text(r#"{"a": "Z"}"#)]).unwrap().findings.len(), 1);
+}
+
+#[test]
+fn a_union_at_the_root_keeps_its_members() {
+    let lone = with_field(json!("int"));
+    for other in ["null", "string"] {
+        let union = json!([other, lone]);
+        assert_eq!(written(&read(&union)), union);
+        assert!(read(&union).fields.iter().all(|field| field.nullable));
+        assert!(diff(&read(&union), &read(&lone), None).is_breaking());
+    }
+}
+
+#[test]
+fn a_type_that_is_set_takes_nothing_over_that_would_change_its_meaning() {
+    let mut schema = read(&record(
+        "R",
+        json!([
+            {"name": "t", "type": logical("long", "timestamp-millis"), "default": 1},
+            {"name": "e", "type": suit(json!(["A"])), "default": "A"},
+            {"name": "f", "type": "Suit"},
+            {"name": "g", "type": "Suit"},
+        ]),
+    ));
+    for wanted in ["t=timestamp", "e=string"] {
+        schema.set(&wanted.parse().unwrap()).unwrap();
+    }
+    let options = WriteOptions { namespace: Some("n".into()), ..WriteOptions::default() };
+    let avro: Value =
+        Format::Avro.write_text_with(&schema, &options).unwrap().output.parse().unwrap();
+    assert_eq!(
+        avro["fields"],
+        json!([
+            {"name": "t", "type": logical("long", "timestamp-micros")},
+            {"name": "e", "type": "string", "default": "A"},
+            {"name": "f", "type": suit(json!(["A"]))},
+            {"name": "g", "type": "n.Suit"},
+        ])
+    );
+}
+
+#[test]
+fn a_merge_keeps_recursion_and_shared_types_and_the_data_of_a_renamed_field() {
+    let version = |symbols: Value, last: Value| {
+        read(&record(
+            "R",
+            json!([
+                {"name": "next", "type": ["null", "R"]},
+                {"name": "e", "type": suit(symbols)},
+                {"name": "f", "type": "Suit"},
+                last,
+            ]),
+        ))
+    };
+    let old = version(json!(["A"]), json!({"name": "a", "type": "int"}));
+    let new = version(json!(["A", "B"]), json!({"name": "b", "type": "int", "aliases": ["a"]}));
+    let both = merge(vec![("x".into(), old), ("y".into(), new)], &[]).unwrap();
+    assert_eq!(
+        written(&both)["fields"],
+        json!([
+            {"name": "next", "type": ["null", "R"]},
+            {"name": "e", "type": suit(json!(["A", "B"]))},
+            {"name": "f", "type": "Suit"},
+            {"name": "a", "type": ["null", "int"], "default": null},
+            {"name": "b", "type": ["null", "int"], "default": null},
+        ])
+    );
+}
+
+#[test]
+fn a_registrys_reference_is_to_one_version() {
+    let answer = |version, schema: Value, references: Value| {
+        json!({"version": version, "schema": schema.to_string(), "references": references})
+            .to_string()
+    };
+    let id = |name: &str| record("Id", json!([{"name": name, "type": "int"}]));
+    let folder = folder_of(&[
+        ("a.json", &answer(1, with_field(json!("Id")), json!([{"name": "Id", "version": 2}]))),
+        ("id1.json", &answer(1, id("old"), json!([]))),
+        ("id2.json", &answer(2, id("new"), json!([]))),
+    ]);
+    let schema = Schema::from_path(folder.path().join("a.json"), None).unwrap();
+    assert_eq!(spelt(&schema), "a: STRUCT<new: INT NOT NULL> NOT NULL");
 }

@@ -40,6 +40,12 @@ fn each_schema_gives_the_narrowest_type_that_holds_its_values() {
             "TIMESTAMP",
         ),
         (json!({"anyOf": [{"type": "string", "format": "date"}, text]}), "STRING NOT NULL"),
+        (json!({"allOf": [text, {"nullable": true}]}), "STRING"),
+        (json!({"type": "string", "writeOnly": true}), "STRING"),
+        (
+            json!({"allOf": [point], "anyOf": [object("y"), {"required": ["y"]}]}),
+            "STRUCT<x: BIGINT NOT NULL, y: JSON> NOT NULL",
+        ),
         (json!({"enum": [1, null]}), "BIGINT"),
         (json!({"const": "x"}), "STRING NOT NULL"),
         (json!({"type": ["string", "integer"]}), "JSON NOT NULL"),
@@ -239,4 +245,47 @@ fn the_writer_describes_rows() {
     // A marker counts only while the rest still agrees with it.
     written["properties"]["n"]["type"] = "string".into();
     assert!(spelt(&parse(&written.to_string())).contains("n: STRING"));
+}
+
+#[test]
+fn data_that_has_properties_is_no_schema() {
+    for text in [
+        r#"{"title": "Signup", "properties": {"plan": "pro", "seats": 3}}"#,
+        r#"{"properties": {"Name": {"type": "title"}, "Size": {"type": "number"}}}"#,
+        r#"{"type": "Feature", "properties": {"a": {"type": "string"}}}"#,
+        r##"{"type": "object", "additionalProperties": {"$ref": "#/$defs/A"}, "$defs": {"A": {"properties": {"a": {}}}}}"##,
+    ] {
+        assert!(Schema::parse(text, None).unwrap_err().finds_no_schema(), "{text}");
+    }
+}
+
+#[test]
+fn keys_that_are_allowed_outright_are_a_loss() {
+    for (key, value) in [
+        ("additionalProperties", json!(true)),
+        ("additionalProperties", json!({})),
+        ("patternProperties", json!({"^x-": {}})),
+    ] {
+        let schema =
+            parse(&with_property(&json!({"type": "object", "properties": {"b": {}}, key: value})));
+        assert!(Format::Spark.write_text(&schema).unwrap().is_lossy(), "{key}");
+    }
+}
+
+#[test]
+fn a_stream_has_its_own_definitions_and_all_its_versions() {
+    let stream = |id: &str, name: &str, of: &str| {
+        let schema = json!({"properties": {name: {"$ref": "#/definitions/d"}}, "definitions": {"d": {"type": of}}});
+        json!({"stream": "u", "tap_stream_id": id, "schema": schema})
+    };
+    let streams = [
+        stream("x-u", "a", "string"),
+        stream("y-u", "a", "boolean"),
+        stream("x-u", "b", "integer"),
+    ];
+    let tables = Tables::parse(&json!({"streams": streams}).to_string(), None).unwrap();
+    assert_eq!(
+        ["x-u", "y-u"].map(|name| spelt(&tables.get(name).unwrap())),
+        ["a: STRING, b: BIGINT", "a: BOOLEAN"]
+    );
 }

@@ -4,7 +4,7 @@
 //! is listed beside them, children first. A loss is its kind, path, what, why and remedy. `oddities`
 //! may be missing. `table` is null, or a `Table` as serde has it, so a name in that type must stay.
 //!
-//! Each of `declared` is an engine, a text and its losses.
+//! Each of `declared` is an engine, a text, its losses and its overridden paths.
 //!
 //! Version 3 has no `declared`, and version 2 no `table` either. Version 1 also has no remedies and no `twins_together`, and has `origin` in place of `engine`,
 //! `rows` and `is_scanned`.
@@ -65,7 +65,13 @@ pub fn dump(schema: &Schema) -> String {
 }
 
 fn dump_declaration(one: &Declaration) -> Value {
-    json!([one.engine.name(), *one.text, Vec::from_iter(one.losses.iter().map(dump_loss))])
+    let overridden = Vec::from_iter(one.overridden.iter().map(Path::to_string));
+    json!([
+        one.engine.name(),
+        *one.text,
+        Vec::from_iter(one.losses.iter().map(dump_loss)),
+        overridden
+    ])
 }
 
 fn dump_oddity((path, oddity): &(Path, Oddity)) -> Value {
@@ -136,7 +142,10 @@ fn load_schema(state: &Value) -> Option<Schema> {
     schema.table = serde_json::from_value(state["table"].clone()).ok()?;
     if let Some(declared) = state.get("declared") {
         schema.declared = each(declared, |one| {
-            Some(Declaration::new(engine(&one[0])?, one[1].as_str()?, each(&one[2], load_loss)?))
+            let mut declaration =
+                Declaration::new(engine(&one[0])?, one[1].as_str()?, each(&one[2], load_loss)?);
+            declaration.overridden = each(&one[3], load_path)?;
+            Some(declaration)
         })?;
     }
     schema.rows = ROWS.into_iter().find(|(name, _)| state["rows"] == *name)?.1;

@@ -64,6 +64,7 @@ fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
     (merged.observed, merged.declared) = (None, Vec::new());
     // An enum does not hold the strings of a schema that has none.
     let are_all_declared = schemas.iter().all(|schema| !schema.declared.is_empty());
+    let mut said = std::collections::HashSet::new();
     for schema in schemas {
         for declaration in schema.declared {
             if are_all_declared {
@@ -83,7 +84,12 @@ fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
                 .losses
                 .extend(table.losses_if_dropped("a merged table has the clauses of the first"));
         }
-        merged.losses.extend(schema.losses);
+        for loss in schema.losses {
+            // What is said of a whole schema is said once.
+            if !loss.path.is_root() || said.insert((loss.what.clone(), loss.why.clone())) {
+                merged.losses.push(loss);
+            }
+        }
         merged.engine_losses.extend(schema.engine_losses);
         if let Some(observed) = schema.observed {
             gather_observations(merged.observed.get_or_insert_default(), observed);

@@ -74,6 +74,19 @@ pub fn diff_tables(
 fn notes_of(tables: &Tables) -> Vec<Loss> {
     let mut notes = tables.notes.clone();
     for entry in &tables.entries {
+        let of_rows = entry.schema.iter().filter(|schema| schema.rows.exist());
+        let dropped = of_rows
+            .flat_map(|schema| &schema.losses)
+            .filter(|loss| loss.kind == LossKind::Attribute);
+        for loss in dropped {
+            let what = format!("{} (in {})", loss.what, entry.title());
+            notes.push(Loss::new(
+                LossKind::Skipped,
+                loss.path.clone(),
+                what,
+                "only fields and their types are compared",
+            ));
+        }
         let losses = entry.schema.iter().flat_map(|schema| &schema.losses);
         for note in losses.filter(|loss| matches!(loss.kind, LossKind::Dialect | LossKind::Skipped))
         {

@@ -21,6 +21,9 @@ pub(crate) struct Document<'a> {
     pub(super) text: Cow<'a, str>,
     pub root: Value,
     pub(super) syntax: Syntax,
+    /// If a registry gave it, the `version` and the `references` of that answer.
+    #[cfg_attr(not(feature = "avro"), allow(dead_code, reason = "only Avro refers to versions"))]
+    pub registered: (Option<u64>, Value),
     /// The name of its file, if that is not the one that is being read.
     file: Option<String>,
     #[cfg(feature = "json-schema")]
@@ -43,6 +46,7 @@ impl<'a> Document<'a> {
             text,
             root,
             syntax,
+            registered: (None, Value::Null),
             file: None,
             #[cfg(feature = "json-schema")]
             key_orders: std::cell::OnceCell::new(),
@@ -97,23 +101,28 @@ impl<'a> Document<'a> {
     /// The schema in a registry's answer, or else the document itself.
     #[cfg(feature = "files")]
     pub fn unwrapped(self) -> Result<Self> {
-        Ok(self.registered()?.unwrap_or(self))
+        Ok(self.in_answer()?.unwrap_or(self))
     }
 
     /// Reads the schema in a registry's answer, or else the document itself.
     #[cfg(feature = "linked")]
     pub fn within<T>(&self, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
-        read(self.registered()?.as_ref().unwrap_or(self))
+        read(self.in_answer()?.as_ref().unwrap_or(self))
     }
 
     #[cfg(feature = "files")]
-    fn registered(&self) -> Result<Option<Document<'static>>> {
+    fn in_answer(&self) -> Result<Option<Document<'static>>> {
         let Some((_, schema)) = registry_answer(&self.root) else { return Ok(None) };
         let text = schema.as_str().map_or_else(|| schema.to_string(), str::to_owned);
         let place = |error: Error| {
             self.error(format!("in `schema`, {}", error.message()), schema, &Trail::ROOT)
         };
-        Ok(Some(Document { syntax: Syntax::Quoted, ..Document::json(text).map_err(place)? }))
+        let registered = (self.root["version"].as_u64(), self.root["references"].clone());
+        Ok(Some(Document {
+            syntax: Syntax::Quoted,
+            registered,
+            ..Document::json(text).map_err(place)?
+        }))
     }
 
     /// Places an error at `node`, which is part of this document's value.

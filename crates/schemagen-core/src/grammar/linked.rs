@@ -32,6 +32,7 @@ pub enum Node {
     /// Each field gets its type and its nullability from its link.
     Struct(Vec<(Field, Link)>),
     /// It fails only the tables that have it.
+    #[cfg_attr(not(feature = "json-schema"), allow(dead_code, reason = "Avro fails as a whole"))]
     Broken(Error),
 }
 

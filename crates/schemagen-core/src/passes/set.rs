@@ -44,6 +44,9 @@ impl Schema {
 
         let new = &wanted.data_type;
         for (path, old) in search.replaced {
+            for declaration in &mut self.declared {
+                declaration.overridden.push(path.clone());
+            }
             let mut losses = Vec::new();
             for &engine in Engine::ALL {
                 let why = match takes_data(engine, &path) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Engine, Loss};
+use crate::{Engine, Loss, Path};
 
 /// A schema as it was declared, with what no field has a place for, such as Avro's names of types,
 /// enums, unions and defaults. That engine's writer and its `diff` go by it wherever the fields
@@ -16,11 +16,13 @@ pub struct Declaration {
     pub text: Arc<str>,
     /// What is lost if only the fields go on.
     pub losses: Vec<Loss>,
+    /// Where the user has since set a type, even if that is the one that it gave.
+    pub overridden: Vec<Path>,
 }
 
 impl Declaration {
     /// A declaration with these parts.
     pub fn new(engine: Engine, text: &str, losses: Vec<Loss>) -> Self {
-        Self { engine, text: text.into(), losses }
+        Self { engine, text: text.into(), losses, overridden: Vec::new() }
     }
 }

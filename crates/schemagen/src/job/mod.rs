@@ -18,9 +18,7 @@ use schemagen_core::sources::{Listing, Selection};
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{
-    Adjustments, Diff, Engine, Error, Format, Merge, Result, Schema, Tables, WriteOptions,
-};
+use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
 /// which of their files and tables are meant.
@@ -105,7 +103,7 @@ impl Job {
             infer.base = Some(tables.only()?);
         }
         let format =
-            self.format(Format::own_of(infer.base.as_ref().and_then(Schema::home_engine)))?;
+            self.format(Format::own_of(infer.base.as_ref().and_then(|base| base.home_engine())))?;
         let task = plan::for_all(&data, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;
         infer.engine = Some(format.reading_engine());

@@ -14,7 +14,7 @@ pub(super) struct Source {
 /// A merged schema has several.
 pub(super) fn sources(schema: &Schema) -> Vec<Source> {
     let read = |text: &str| {
-        let avro = parse(&Document::json(text).ok()?, &|_| Ok(None)).ok()?;
+        let avro = parse(&Document::json(text).ok()?, &|_, _| Ok(None)).ok()?;
         Some(Source { model: DataType::Struct(avro.to_schema().ok()?.fields), avro })
     };
     let own = schema.declared.iter().filter(|declaration| declaration.engine == Engine::Avro);
@@ -75,25 +75,50 @@ impl<'a> Declared<'a> {
         fields.iter().zip(declared).map(child).collect()
     }
 
-    /// Whether both declare the very same, but for null.
+    /// Whether both declare the same values, but for null. Docs and hints may differ on a scalar.
     pub fn is_same_as(self, other: Self) -> bool {
         let text = |one: Self| {
             let members = one.of.members().into_iter();
             Vec::from_iter(members.map(|of| serde_json::to_string(&one.avro.to_json(of)).ok()))
         };
-        self.source == other.source || self.model == other.model && text(self) == text(other)
+        let is_same_scalar = || self.scalar().is_some() && self.scalar() == other.scalar();
+        self.source == other.source
+            || self.model == other.model && (is_same_scalar() || text(self) == text(other))
+    }
+
+    /// The name and the logical type of a primitive or a fixed.
+    fn scalar(self) -> Option<(&'a str, Option<&'a str>)> {
+        let is_fixed = matches!(self.named(), Some(Named { body: Body::Fixed(_), .. }));
+        let only = self.only().filter(|of| is_fixed || matches!(of.kind, Kind::Primitive(_)))?;
+        Some((self.avro.branch_name(only), self.avro.logical_name(only)))
+    }
+
+    /// Which source's named type it is, and which of those.
+    pub fn identity(self) -> Option<(usize, usize)> {
+        if let Kind::Named(index) = self.only()?.kind { Some((self.source, index)) } else { None }
     }
 }
 
-/// To a scan an enum is any string, so what it passes may yet not be Avro.
-pub(super) fn unchecked_enums(schema: &Schema) -> Vec<Loss> {
-    let (sources, mut losses) = (sources(schema), Vec::new());
+pub(super) fn overridden(schema: &Schema) -> Vec<Path> {
+    schema.declared.iter().flat_map(|declaration| declaration.overridden.clone()).collect()
+}
+
+/// The types whose values a scan cannot judge, since it knows only our fields.
+pub(super) fn unchecked(schema: &Schema) -> Vec<Loss> {
+    let (sources, overridden, mut losses) = (sources(schema), overridden(schema), Vec::new());
     let mut pending: Vec<_> =
         Declared::roots(&sources).into_iter().map(|root| (root, Path::ROOT)).collect();
     while let Some((declared, path)) = pending.pop() {
-        if let Some(Named { body: Body::Enum(..), .. }) = declared.named() {
-            let why = "JSON values are not held against an enum's symbols";
-            losses.push(Loss::new(LossKind::Unreadable, path, "is an enum", why));
+        let what = match (declared.named().map(|named| &named.body), declared.model) {
+            _ if overridden.contains(&path) => continue,
+            (Some(Body::Enum(..)), _) => Some("is an enum"),
+            (Some(Body::Record(_)), DataType::Json) => Some("is recursive"),
+            (None, DataType::Struct(_)) => Some("is a union"),
+            _ => None,
+        };
+        if let Some(what) = what {
+            let why = "JSON values are not held against an enum, a union or a recursive record";
+            losses.push(Loss::new(LossKind::Unreadable, path, what, why));
             continue;
         }
         let step =

@@ -31,7 +31,7 @@ impl EngineRules for AvroRules {
 
     fn fit(&self, schema: &Schema) -> Fitted {
         let mut fitted = self.as_table(schema);
-        let mut losses = declared::unchecked_enums(schema);
+        let mut losses = declared::unchecked(schema);
         fitted.schema.rewrite(|trail, field| {
             field.rewrite_types(trail, |trail, data_type| {
                 if !data_type.is_nested() {

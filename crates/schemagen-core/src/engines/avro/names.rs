@@ -46,7 +46,7 @@ pub(super) fn allowed(text: &str) -> String {
 }
 
 /// Any text as the name of a type. With a capital, it is none of Avro's own.
-pub(super) fn type_name(text: &str) -> String {
+fn type_name(text: &str) -> String {
     let mut name = allowed(text);
     name[..1].make_ascii_uppercase();
     name
@@ -76,4 +76,14 @@ impl Names {
         let other = full_name(&full_name(namespace, &format!("_{uses}")), name);
         self.take(&other)
     }
+}
+
+/// `shop.orders.Lines` for the field `lines` of `shop.Orders`. No other field bears on it, so a
+/// name stays the same while the schema grows.
+pub(super) fn child_name(parent: &str, field: &str) -> String {
+    let (namespace, name) = split_name(parent);
+    let own = allowed(name).to_ascii_lowercase();
+    // Java could not have a class and a package of one name.
+    let own = if own == name { own + "_types" } else { own };
+    full_name(&full_name(namespace, &own), &type_name(field))
 }

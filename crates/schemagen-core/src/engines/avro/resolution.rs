@@ -12,7 +12,7 @@ use crate::limits::MAX_DEPTH;
 use crate::schema::listed;
 use crate::{Entry, Loss, LossKind, Path, Schema, Step};
 
-/// What each primitive is promoted to, and whether that may round it.
+/// What each primitive is promoted to, and whether that may change a value.
 const PROMOTIONS: [(&str, &str, bool); 8] = [
     ("int", "long", false),
     ("int", "float", true),
@@ -21,7 +21,7 @@ const PROMOTIONS: [(&str, &str, bool); 8] = [
     ("long", "double", true),
     ("float", "double", false),
     ("string", "bytes", false),
-    ("bytes", "string", false),
+    ("bytes", "string", true),
 ];
 
 pub(super) fn diff(old: &Schema, new: &Schema) -> (Vec<Change>, Vec<Loss>) {
@@ -144,7 +144,12 @@ impl<'a> Resolver<'a> {
 
     /// Java's check looks at no logical type, and would let a number change its unit.
     fn other_meaning(&self, old: &Type, new: &Type) -> Option<&'static str> {
-        let is_other = self.old.logical_type(old)? != self.new.logical_type(new)?;
+        let is_other = match (self.old.logical_type(old), self.new.logical_type(new)) {
+            (Some(was), Some(is)) => was != is,
+            (None, None) => false,
+            // The bytes of a decimal are no text.
+            _ => [self.old.branch_name(old), self.new.branch_name(new)].contains(&"string"),
+        };
         is_other.then_some("old values would be read in another unit or with other digits")
     }
 
@@ -158,7 +163,7 @@ impl<'a> Resolver<'a> {
             (Kind::Primitive(was), Kind::Primitive(is))
                 if PROMOTIONS.contains(&(was, is, true)) =>
             {
-                let why = "Avro promotes it, but rounds large values";
+                let why = "Avro promotes it, but rounds a large number, and garbles bytes that are no text";
                 self.notes.push(Loss::retyped(LossKind::Data, path.clone(), was, is, why));
             }
             _ => {}
@@ -225,7 +230,15 @@ impl<'a> Resolver<'a> {
                     Some("two old fields would both fill it"),
                 );
             }
-            read.insert(&was.name);
+            if !read.insert(&was.name) {
+                let sides = [was.name.clone(), field.name.clone()];
+                self.add(
+                    path,
+                    ChangeKind::Renamed,
+                    sides,
+                    Some("one old field would have to fill two"),
+                );
+            }
             self.field(was, field, path);
         }
         for gone in old.iter().filter(|field| !read.contains(&field.name)) {

@@ -1,6 +1,8 @@
 //! A schema as Avro that its own parsers take, with its root's name.
 
-use super::declared::{Source, sources, unchecked_enums};
+use std::collections::HashSet;
+
+use super::declared::{Source, sources, unchecked};
 use super::lower::lower;
 use super::names::{allowed, broken_rule, broken_type_rule, refusals};
 use super::resolution::resolve;
@@ -24,28 +26,48 @@ pub(crate) fn to_avro(schema: &Schema, options: &WriteOptions) -> Result<Written
     let (mut avro, lost) = valid_avro(schema, &sources, &renamed(&name, options));
     losses.extend(lost);
     if let Kind::Named(root) = avro.root.kind {
-        let name = renamed(&avro.named[root].name, options);
-        if avro.named.iter().enumerate().any(|(at, other)| at != root && other.name == name) {
-            return Err(Error::unsupported(format!(
-                "another of the schema's types is called `{name}`"
-            )));
-        }
-        avro.named[root].name = name;
+        rename_root(&mut avro, root, options)?;
         avro.named[root].doc = avro.named[root].doc.take().or(description);
+    } else if options.name.is_some() || options.namespace.is_some() {
+        return Err(Error::unsupported(
+            "a union has no name; pick one of its records with --table",
+        ));
     }
     check_type_names(&avro)?;
 
+    let mut said = HashSet::new();
     for source in &sources {
         let changes = resolve(&source.avro, &avro, true).0.into_iter();
-        for change in changes.filter(|change| change.breaks.is_some()) {
+        for change in
+            changes.filter(|change| change.breaks.is_some() && said.insert(change.to_string()))
+        {
             let why = "Avro cannot read all data of an input under the result";
             losses.push(Loss::new(LossKind::Breaking, change.path.clone(), change.summary(), why));
         }
     }
     if schema.observed.is_some() {
-        losses.extend(unchecked_enums(schema));
+        losses.extend(unchecked(schema));
     }
     Ok(Written { output: avro, losses })
+}
+
+/// The types in the root's namespace move with it, since a type with none cannot be referred to
+/// from within one.
+fn rename_root(avro: &mut Avro, root: usize, options: &WriteOptions) -> Result<()> {
+    let (old, mut seen) = (avro.named[root].name.clone(), HashSet::new());
+    let new = renamed(&old, options);
+    for named in &mut avro.named {
+        let (namespace, name) = split_name(&named.name);
+        if named.name == old {
+            named.name.clone_from(&new);
+        } else if namespace == split_name(&old).0 {
+            named.name = full_name(split_name(&new).0, name);
+        }
+        if !seen.insert(named.name.clone()) {
+            return Err(Error::unsupported(format!("two types would be called `{}`", named.name)));
+        }
+    }
+    Ok(())
 }
 
 /// The name with the parts that the user has given.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use crate::formats::registry::{Place, foreign, neighbours};
+use crate::formats::registry::{Place, neighbours, signs};
 use crate::grammar::avro::definitions;
 use crate::grammar::document::Document;
 use crate::sources::files_in;
@@ -23,6 +23,8 @@ struct Definition {
     /// The file is about this type, and has no mere copy of it.
     is_outermost: bool,
     hash: u64,
+    /// That of a registry's answer.
+    version: Option<u64>,
 }
 
 /// The index of a folder and all below it.
@@ -30,6 +32,7 @@ struct DeepIndex(Index);
 
 pub(super) fn file_that_defines<'a>(
     name: &str,
+    user: &Document,
     place: Place<'a>,
 ) -> Result<Option<&'a Document<'a>>> {
     let (folder, neighbours) = (place.file.parent().unwrap_or(Path::new("")), place.neighbours);
@@ -46,6 +49,13 @@ pub(super) fn file_that_defines<'a>(
             |fault| Error::schema(format!("unknown type `{name}`, which may be in {fault}"));
         return fault.map_or(Ok(None), |fault| Err(unknown(fault)));
     };
+    let references = user.registered.1.as_array().into_iter().flatten();
+    let wanted =
+        references.filter(|one| one["name"] == name).find_map(|one| one["version"].as_u64());
+    let found: Vec<_> = found
+        .iter()
+        .filter(|one| one.version.zip(wanted).is_none_or(|(is, wanted)| is == wanted))
+        .collect();
     let has_own_file = found.iter().any(|one| one.is_outermost);
     let mut best = found.iter().filter(|one| one.is_outermost == has_own_file);
     let Some(first) = best.next() else { return Ok(None) };
@@ -71,7 +81,7 @@ impl Index {
                 continue;
             }
             match neighbours::read(&file) {
-                Ok(document) if is_avros || foreign::is_avro(&document.root) => {
+                Ok(document) if is_avros || signs::is_avro(&document.root) => {
                     index.add(&file, &document)
                 }
                 Err(error) if is_avros => drop(index.fault.get_or_insert(error)),
@@ -85,12 +95,18 @@ impl Index {
         for (name, node) in definitions(&document.root) {
             let mut hasher = DefaultHasher::new();
             // Where a definition stands decides how it spells its name.
-            ["type", "fields", "symbols", "default", "size"]
-                .map(|key| &node[key])
-                .hash(&mut hasher);
+            let members = node.as_object().into_iter().flatten();
+            Vec::from_iter(
+                members.filter(|(key, _)| !["name", "namespace", "doc"].contains(&key.as_str())),
+            )
+            .hash(&mut hasher);
             let is_outermost = std::ptr::eq(node, &document.root);
-            let definition =
-                Definition { file: file.to_owned(), is_outermost, hash: hasher.finish() };
+            let definition = Definition {
+                file: file.to_owned(),
+                is_outermost,
+                hash: hasher.finish(),
+                version: document.registered.0,
+            };
             self.by_name.entry(name).or_default().push(definition);
         }
     }

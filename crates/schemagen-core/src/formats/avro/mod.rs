@@ -4,7 +4,7 @@ mod container;
 mod folder;
 mod read;
 
-use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer, foreign};
+use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer, signs};
 use crate::engines::avro::to_avro;
 use crate::grammar::document::registry_answer;
 use crate::{Engine, Result, Schema, WriteOptions, Written};
@@ -36,8 +36,8 @@ fn sniff(text: &SchemaText) -> Claim {
                 Claim::No
             }
         }
-        Ok(root) if foreign::is_avro(root) => Claim::Sure,
-        Ok(root) if foreign::could_be_avro_list(root) && !is_named_so => Claim::Possible,
+        Ok(root) if signs::is_avro(root) => Claim::Sure,
+        Ok(root) if signs::could_be_avro_list(root) && !is_named_so => Claim::Possible,
         _ if is_named_so => Claim::Likely,
         _ => Claim::No,
     }

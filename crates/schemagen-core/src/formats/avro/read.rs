@@ -10,20 +10,24 @@ use crate::grammar::document::Document;
 use crate::grammar::linked::Root;
 use crate::syntax::Dialect;
 use crate::tables::{Deferred, Naming};
+use crate::text::shortened;
 use crate::{
-    Declaration, Engine, Error, Loss, LossKind, Result, Rows, Schema, Table, TableName, Tables,
+    Declaration, Engine, Error, Loss, LossKind, Path, Result, Rows, Schema, Table, TableName,
+    Tables,
 };
 
 pub(super) fn read_text(text: &SchemaText) -> Result<Tables> {
     let avro = text.document()?.within(|document| {
-        parse(document, &|name| text.place.map_or(Ok(None), |place| file_that_defines(name, place)))
+        parse(document, &|name, user| {
+            text.place.map_or(Ok(None), |place| file_that_defines(name, user, place))
+        })
     })?;
     tables(Arc::new(avro))
 }
 
 /// The schema of data, each of whose rows is of the root type.
 pub(super) fn read_alone(text: &str) -> Result<Schema> {
-    whole(&parse(&Document::json(text)?, &|_| Ok(None))?)
+    whole(&parse(&Document::json(text)?, &|_, _| Ok(None))?)
 }
 
 fn whole(avro: &Avro) -> Result<Schema> {
@@ -40,6 +44,10 @@ fn tables(avro: Arc<Avro>) -> Result<Tables> {
         return Err(Error::no_schema(format!(
             "the Avro type `{name}` is no record, and so no table"
         )));
+    }
+    if avro.root.branches().iter().any(|one| avro.named(one).is_none()) {
+        // With `null` or `string` in it, it is no list of definitions.
+        return whole(&avro).map(Tables::from);
     }
     let mut used = HashSet::new();
     for (index, named) in avro.named.iter().enumerate() {
@@ -64,6 +72,12 @@ fn tables(avro: Arc<Avro>) -> Result<Tables> {
         }
     }
     let mut tables = linker.linked.into_tables(roots);
+    if outermost.len() < listed.len() {
+        let inner = listed.iter().filter(|one| !outermost.contains(one));
+        let names = crate::schema::listed(inner.map(|one| &avro.named[*one].name));
+        let why = "a record that another uses is read as a part of that; --table picks it";
+        tables.notes.push(Loss::new(LossKind::Skipped, Path::ROOT, shortened(&names, 200), why));
+    }
     if outermost.len() > 1 {
         // To Avro, a list is a union.
         let avro = avro.clone();
@@ -88,7 +102,7 @@ fn named_in(of: &Type) -> Vec<usize> {
 
 /// Adds the facts that make it Avro's. What its fields leave out is lost only in other formats.
 fn declared(avro: &Avro, of: &Type, mut schema: Schema) -> Schema {
-    // Only a cut changes a type.
+    // Every type of Avro's is one of ours, so only a cut in a recursion retypes anything.
     for cut in schema.losses.iter().filter(|loss| loss.kind == LossKind::Retyped) {
         let why = "Spark's Avro reader does not turn a record into JSON; leave that field out, or set recursiveFieldMaxDepth and give no schema";
         schema.engine_losses.push((

@@ -11,14 +11,14 @@ use super::scalars::{MARKER, number_type, sort_named, sort_of, string_type};
 use super::values::{ALL, ARRAY, NULL, NUMBER, OBJECT, Object, Property, Sorts, Values};
 use crate::grammar::key_order::address;
 use crate::grammar::linked::{Linked, Remark};
-use crate::limits::{MAX_DEPTH, MAX_FIELDS, too_deep, too_many_fields};
+use crate::limits::{MAX_DEPTH, MAX_FIELDS, too_deep};
 use crate::text::{shortened, unknown};
-use crate::{DataType, Error, LossKind, Result, Trail};
+use crate::{DataType, Error, ErrorKind, LossKind, Result, Trail};
 
 const TYPES: [&str; 7] = ["string", "integer", "number", "boolean", "object", "array", "null"];
 #[rustfmt::skip]
 const KEPT: &[&str] = &[
-    "type", "description", "nullable", "x-nullable", "airbyte_type", "contentEncoding", MARKER,
+    "type", "description", "nullable", "x-nullable", "readOnly", "writeOnly", "airbyte_type", "contentEncoding", MARKER,
     "properties", "required", "additionalProperties", "patternProperties", "unevaluatedProperties",
     "items", "prefixItems", "additionalItems", "unevaluatedItems", "allOf", "anyOf", "oneOf",
     "$ref", "$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$dynamicRef",
@@ -31,6 +31,7 @@ const CONSTRAINTS: &[&str] = &[
     "minContains", "maxContains", "minProperties", "maxProperties", "propertyNames", "dependencies",
     "dependentRequired", "dependentSchemas", "not", "if", "then", "else",
 ];
+const MAY_BE_NULL: [&str; 4] = ["nullable", "x-nullable", "readOnly", "writeOnly"];
 /// Alternatives within alternatives can multiply.
 const MAX_WORK: usize = 20 * MAX_FIELDS;
 /// To find an error's line, the file is read again.
@@ -82,7 +83,10 @@ impl<'d> Keywords<'d> {
         if self.work <= MAX_WORK {
             Ok(())
         } else {
-            Err(too_many_fields().with_hint("its alternatives expand to that many"))
+            Err(Error::new(
+                ErrorKind::Limit,
+                "its alternatives and conditions are too many to combine",
+            ))
         }
     }
 
@@ -176,7 +180,10 @@ impl<'d> Keywords<'d> {
             Value::Bool(is_valid) => return Ok(Values::of_sorts(if *is_valid { ALL } else { 0 })),
             Value::Object(_) => self.own_values(file, node)?,
             _ => {
-                let (what, why) = ("becomes JSON".to_owned(), "what stands for its schema is none");
+                let (what, why) = (
+                    "becomes JSON".to_owned(),
+                    "its schema is neither an object nor true or false",
+                );
                 let remark = self.linked.remark(Remark {
                     kind: LossKind::Retyped,
                     what,
@@ -189,6 +196,11 @@ impl<'d> Keywords<'d> {
         if let Some(reference) = node["$ref"].as_str() {
             let target = self.files.follow(file, node, reference);
             let (other, target) = target.map_err(|error| self.error(error, file, &node["$ref"]))?;
+            if let Some(path) = self.files.found_elsewhere(other).filter(|_| other != file) {
+                let why =
+                    "a file that a `$ref` names is not beside the schema, and this one is taken";
+                values.remarks.insert(self.summed_up(LossKind::Data, path, why));
+            }
             if self.files.all[file].ignores_siblings {
                 values = Values { description: values.description, ..values.optional() };
             }
@@ -218,7 +230,9 @@ impl<'d> Keywords<'d> {
             let more = self.of_part(file, part)?.optional();
             values = self.both(values, &more)?;
         }
-        if node["nullable"] == true || node["x-nullable"] == true {
+        // OpenAPI leaves out a property that is only read from what is written, and the reverse.
+        let allows_null = |part: &Value| MAY_BE_NULL.iter().any(|key| part[key] == true);
+        if allows_null(node) || self.list(file, node, "allOf")?.iter().any(allows_null) {
             values.allowed |= NULL;
         }
         Ok(values)
@@ -332,15 +346,15 @@ impl<'d> Keywords<'d> {
             });
         }
         let rest = node.get("additionalProperties").or(node.get("unevaluatedProperties"));
-        object.is_closed = rest == Some(&Value::Bool(false));
-        object.is_described = object.is_closed || !object.properties.is_empty();
+        object.is_closed = rest.is_some();
+        object.is_described = rest == Some(&Value::Bool(false)) || !object.properties.is_empty();
         for name in listed.filter(|name| required.remove(name)) {
-            object.declare(Property { name, choice: Choice::undeclared(), is_required: true });
+            object.declare(Property { name, choice: Choice::of(ANYTHING), is_required: true });
         }
         let by_pattern =
             node["patternProperties"].as_object().into_iter().flat_map(|all| all.values());
         let others: Vec<_> = by_pattern
-            .chain(rest.filter(|rest| rest.is_object()))
+            .chain(rest.filter(|rest| **rest != false))
             .map(|part| self.choice(file, part))
             .collect();
         object.others = (!others.is_empty()).then(|| Choice::any_of(&others));
@@ -359,15 +373,6 @@ impl<'d> Keywords<'d> {
                 }
                 "$dynamicRef" | "$recursiveRef" => {
                     (LossKind::Retyped, "what it refers to can change, so it becomes JSON")
-                }
-                "additionalProperties"
-                    if node[key] == true
-                        && node["properties"].as_object().is_some_and(|all| !all.is_empty()) =>
-                {
-                    (
-                        LossKind::Attribute,
-                        "an object may have more keys than it declares, and those get no columns",
-                    )
                 }
                 _ if KEPT.contains(&key) || key == "format" && has_used_format => continue,
                 _ if node[key].get("type").is_some()

@@ -18,6 +18,9 @@ use crate::{DataType, Error, Field, LossKind, Result};
 const ASSUMED: &str =
     "the schema allows more, and `schemagen check` shows whether the rows have it";
 
+const DECLARED_KEYS: &str = "objects are taken to have only their declared keys";
+const ONLY_DECLARED: &str = "only declared properties become fields";
+
 /// A node whose parts are yet to be linked.
 enum Pending<'d> {
     List(Choice),
@@ -47,15 +50,16 @@ impl<'d> Linker<'d> {
         }
     }
 
-    /// The struct for the rows that a schema describes, and its description. If it describes an
+    /// The struct for the rows that pass any of these schemas, and its description. For an
     /// array, the rows are its items.
-    pub fn rows(&mut self, node: &'d Value) -> (Link, Option<&'d str>) {
-        self.try_rows(node).unwrap_or_else(|error| (self.broken(error), None))
+    pub fn rows(&mut self, nodes: &[&'d Value]) -> (Link, Option<&'d str>) {
+        self.try_rows(nodes).unwrap_or_else(|error| (self.broken(error), None))
     }
 
-    fn try_rows(&mut self, node: &'d Value) -> Result<(Link, Option<&'d str>)> {
-        let choice = Choice::of(self.keywords.site(0, node));
-        let mut values = self.keywords.of_choice(&choice)?;
+    fn try_rows(&mut self, nodes: &[&'d Value]) -> Result<(Link, Option<&'d str>)> {
+        let choices: Vec<_> =
+            nodes.iter().map(|node| Choice::of(self.keywords.site(0, node))).collect();
+        let mut values = self.keywords.of_choice(&Choice::any_of(&choices))?;
         let description = values.description;
         if values.sorts() == ARRAY {
             let remarks = values.remarks;
@@ -69,15 +73,13 @@ impl<'d> Linker<'d> {
         let object = object.ok_or_else(|| {
             Error::no_schema("this describes no object with properties, and so no table")
         })?;
-        let has_others = self.others(&object)?.is_some();
         for (has, what) in [
-            (has_others || !object.is_described, "its rows may have keys of any name"),
+            (!object.is_described, "its rows may have any keys"),
             (values.sorts() != OBJECT, "its rows need not be objects"),
         ] {
-            let why = "only an object's declared properties can be columns";
-            values.remarks.extend(
-                has.then(|| self.keywords.summed_up(LossKind::Attribute, what.to_owned(), why)),
-            );
+            values.remarks.extend(has.then(|| {
+                self.keywords.summed_up(LossKind::Attribute, what.to_owned(), ONLY_DECLARED)
+            }));
         }
         let node = self.struct_node(&object, &mut values);
         Ok((Link { node, nullable: false, remarks: values.remarks }, description))
@@ -177,7 +179,12 @@ impl<'d> Linker<'d> {
         let Some(object) = values.object.clone() else { return Ok(None) };
         let why = match (object.has_properties(), self.others(&object)?) {
             (false, None) => return Ok(None),
-            (false, Some(others)) => return Ok(Some(self.node_for(&object, Pending::Map(others)))),
+            (false, Some(others)) => {
+                if !object.is_closed {
+                    self.assume(DECLARED_KEYS, values);
+                }
+                return Ok(Some(self.node_for(&object, Pending::Map(others))));
+            }
             (true, None) if object.is_described => {
                 return Ok(Some(self.struct_node(&object, values)));
             }
@@ -196,15 +203,26 @@ impl<'d> Linker<'d> {
         Ok(None)
     }
 
-    /// The values of an object's other keys, unless those may be anything.
+    /// The values of an object's other keys, if the schema says what any of them are.
     fn others(&mut self, object: &Object) -> Result<Option<Choice>> {
-        let Some(others) = &object.others else { return Ok(None) };
-        Ok((!self.keywords.of_choice(others)?.is_anything()).then(|| others.clone()))
+        for site in object.others.iter().flat_map(Choice::declared).flatten() {
+            if !self.keywords.of_choice(&Choice::of(*site))?.is_anything() {
+                return Ok(object.others.clone());
+            }
+        }
+        Ok(None)
     }
 
     fn struct_node(&mut self, object: &Rc<Object<'d>>, values: &mut Values) -> usize {
-        if !object.is_closed || object.others.is_some() {
-            self.assume("objects are taken to have only their declared keys", values);
+        if object.others.is_some() {
+            let what = "an object allows keys beside its properties".to_owned();
+            values.remarks.insert(self.keywords.summed_up(
+                LossKind::Attribute,
+                what,
+                ONLY_DECLARED,
+            ));
+        } else if !object.is_closed {
+            self.assume(DECLARED_KEYS, values);
         }
         self.node_for(object, Pending::Struct(object.clone()))
     }

@@ -13,7 +13,7 @@ mod wrappers;
 mod write;
 
 use self::link::Linker;
-use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer, foreign};
+use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer, signs};
 use crate::grammar::document::{Document, registry_answer};
 use crate::{Result, Tables};
 
@@ -44,7 +44,7 @@ fn sniff(text: &SchemaText) -> Claim {
                 Claim::No
             }
         }
-        Ok(root) if foreign::is_json_schema(root) => Claim::Sure,
+        Ok(root) if signs::is_json_schema(root) => Claim::Sure,
         // Data may have such a key too.
         Ok(root) if text.is_format_named && root["properties"].is_object() => Claim::Possible,
         Ok(_) => Claim::No,

@@ -1,6 +1,6 @@
 //! What a `$ref` points to: a part of its own document, or of a file beside it. Nothing is fetched.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use fluent_uri::{Uri, UriRef};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::formats::registry::Place;
+use crate::formats::registry::{Place, signs};
 use crate::grammar::document::Document;
 use crate::grammar::key_order::address;
 use crate::text::shortened;
@@ -42,11 +42,14 @@ pub(super) struct Files<'d> {
     pub all: Vec<File<'d>>,
     by_path: HashMap<PathBuf, usize>,
     place: Option<Place<'d>>,
+    /// Those that were not where a reference said.
+    elsewhere: HashSet<PathBuf>,
 }
 
 impl<'d> Files<'d> {
     pub fn new(document: &'d Document<'d>, place: Option<Place<'d>>) -> Self {
-        let mut files = Self { all: Vec::new(), by_path: HashMap::new(), place };
+        let mut files =
+            Self { all: Vec::new(), by_path: HashMap::new(), place, elsewhere: HashSet::new() };
         files.add(
             document,
             place.map(|place| tidied(place.file)),
@@ -103,18 +106,29 @@ impl<'d> Files<'d> {
         Ok((file, found.ok_or_else(|| Error::schema(format!("`{shown}` points to nothing")))?))
     }
 
+    pub fn found_elsewhere(&self, file: usize) -> Option<String> {
+        Some(self.elsewhere.get(self.all[file].path.as_ref()?)?.display().to_string())
+    }
+
     fn open(&mut self, from: usize, target: &str) -> Result<usize> {
         let has_scheme = target.split('/').next().is_some_and(|start| start.contains(':'));
         if has_scheme || target.starts_with(['/', '\\']) {
             let error = Error::schema("a URL or an absolute path is never fetched");
-            return Err(error.with_hint(
-                "save that schema beside this one, and refer to it by a relative path",
-            ));
+            return Err(error.with_hint("refer to a local copy by a relative path"));
         }
         let (Some(place), Some(own)) = (self.place, &self.all[from].path) else {
             return Err(Error::schema("this schema is in no file, and so has none beside it"));
         };
-        let path = file_for(&percent_decode_str(target).decode_utf8_lossy(), own);
+        let target = percent_decode_str(target).decode_utf8_lossy();
+        let mut path = tidied(&own.with_file_name(&*target));
+        let mut others =
+            other_places(&target).into_iter().map(|other| tidied(&own.with_file_name(other)));
+        if !path.is_file()
+            && let Some(other) = others.find(|other| other.is_file())
+        {
+            self.elsewhere.insert(other.clone());
+            path = other;
+        }
         if let Some(known) = self.by_path.get(&path) {
             return Ok(*known);
         }
@@ -124,17 +138,14 @@ impl<'d> Files<'d> {
     }
 }
 
-/// The file that a relative reference means. Singer's taps and others write it from the folder of
-/// all their schemas, Airbyte from `shared`, and some leave out the extension.
-fn file_for(target: &str, from: &Path) -> PathBuf {
-    let at = |start: &str, end: &str| tidied(&from.with_file_name(format!("{start}{target}{end}")));
-    let mut places =
-        [("", ""), ("", ".json"), ("shared/", ""), ("../", ""), ("../../", "")].into_iter();
-    let found = places.find(|(start, end)| at(start, end).is_file());
-    let (start, end) = found
-        .filter(|(start, _)| start.is_empty() || !target.starts_with("../"))
-        .unwrap_or_default();
-    at(start, end)
+/// Where else a reference may mean. Singer's taps and others write it from the folder of all their
+/// schemas, Airbyte from `shared`, and some leave out the extension.
+fn other_places(target: &str) -> Vec<String> {
+    let mut places = vec![format!("{target}.json")];
+    if !target.starts_with("../") {
+        places.extend(["shared", "..", "../.."].map(|folder| format!("{folder}/{target}")));
+    }
+    places
 }
 
 /// Without `.` and `..`, as a URI is resolved, so that a file has one name.
@@ -168,18 +179,29 @@ struct Ids {
     pointers: HashMap<String, String>,
     /// The `$id` around each reference, by its address, if that is not the document's own.
     bases: HashMap<usize, String>,
+    /// The addresses of a catalog's schemas, each of which was a document by itself.
+    streams: HashSet<usize>,
 }
 
 impl Ids {
     fn of(root: &Value) -> Self {
         let mut ids = Self { own: base_of(root, NO_ID), ..Self::default() };
         ids.pointers.insert(ids.own.clone(), String::new());
+        for stream in signs::streams(root) {
+            let schemas =
+                [&stream["schema"], &stream["json_schema"], &stream["stream"]["json_schema"]];
+            ids.streams.extend(schemas.map(address));
+        }
         ids.gather(root, &ids.own.clone(), &mut String::new());
         ids
     }
 
     fn gather(&mut self, node: &Value, base: &str, pointer: &mut String) {
-        let own = (!pointer.is_empty() && id_of(node).is_some()).then(|| base_of(node, base));
+        let own = if self.streams.contains(&address(node)) {
+            Some(base_of(node, &format!("{NO_ID}{}", self.pointers.len())))
+        } else {
+            (!pointer.is_empty() && id_of(node).is_some()).then(|| base_of(node, base))
+        };
         let base = own.as_deref().unwrap_or(base);
         let in_id = id_of(node).and_then(|id| Some(id.split_once('#')?.1));
         let anchors = [node["$anchor"].as_str(), node["$dynamicAnchor"].as_str(), in_id];

@@ -41,7 +41,7 @@ pub(super) struct Object<'d> {
     positions: HashMap<&'d str, usize>,
     /// The values of other keys, where the schema says anything of those.
     pub others: Option<Choice>,
-    /// No key is allowed that it says nothing of.
+    /// It leaves no key undeclared: there is none but these, or `others` is about all.
     pub is_closed: bool,
     /// In every alternative, it has properties of its own or is closed.
     pub is_described: bool,
@@ -163,7 +163,9 @@ impl<'d> Values<'d> {
 impl<'d> Object<'d> {
     /// Whether any key is declared, and not just required.
     pub fn has_properties(&self) -> bool {
-        self.properties.iter().any(|one| one.choice.declared().next().is_some())
+        self.properties
+            .iter()
+            .any(|one| one.choice.declared().flatten().any(|site| *site != ANYTHING))
     }
 
     /// Adds a property, or what is said of one that it has.

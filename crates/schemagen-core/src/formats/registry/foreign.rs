@@ -4,11 +4,8 @@
 use serde_json::Value;
 
 use super::SchemaText;
-use crate::grammar::document::registry_answer;
+use super::signs::{could_be_avro_list, is_avro, is_json_schema};
 use crate::{Error, Remedy, Result};
-
-const AVRO_PRIMITIVES: [&str; 8] =
-    ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
 
 /// What the first bytes of a binary file show it to be, and what to do about it.
 #[cfg(feature = "files")]
@@ -71,91 +68,9 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     Err(error.with_remedy(Remedy::Translate))
 }
 
-pub fn is_avro(node: &Value) -> bool {
-    match (node, node["type"].as_str()) {
-        (Value::Array(definitions), _) => definitions
-            .iter()
-            .any(|one| is_avro(one) && has_avro_key(one) || one["symbols"].is_array()),
-        (_, Some("record" | "error")) => {
-            node["fields"]
-                .as_array()
-                .is_some_and(|fields| fields.iter().all(|field| field.get("mode").is_none()))
-                && node["name"].is_string()
-                && node.get("mode").is_none()
-        }
-        (_, Some("enum")) => node["symbols"].is_array(),
-        (_, Some("fixed")) => node["size"].is_number(),
-        _ => {
-            node["protocol"].is_string() && node["types"].is_array()
-                || registry_answer(node).is_some_and(|(language, _)| language == "AVRO")
-        }
-    }
-}
-
-/// Whether a record has anything that only Avro does.
-fn has_avro_key(record: &Value) -> bool {
-    let is_avros = |node: &Value| {
-        ["namespace", "doc", "aliases"].iter().any(|key| node.get(key).is_some())
-            || !node["type"].is_string()
-            || node["type"] == "long"
-    };
-    is_avros(record)
-        || record["fields"].as_array().is_some_and(|fields| fields.iter().any(is_avros))
-}
-
-pub fn could_be_avro_list(root: &Value) -> bool {
-    root.as_array().is_some_and(|list| !list.is_empty() && list.iter().all(could_be_avro))
-}
-
-fn could_be_avro(record: &Value) -> bool {
-    let is_primitive =
-        |field: &Value| field["type"].as_str().is_some_and(|name| AVRO_PRIMITIVES.contains(&name));
-    is_avro(record)
-        && record["fields"].as_array().is_some_and(|fields| fields.iter().all(is_primitive))
-}
-
 fn is_iceberg(root: &Value, fields: &[Value]) -> bool {
     root.get("format-version").is_some()
         || fields.iter().any(|field| field["id"].is_number() && field["required"].is_boolean())
-}
-
-pub fn is_json_schema(root: &Value) -> bool {
-    let has = |key| root.get(key).is_some();
-    let is_schema = |node: &Value| {
-        ["type", "$ref", "anyOf", "oneOf", "allOf"].iter().any(|key| node.get(key).is_some())
-    };
-    let are_schemas = |key| {
-        root[key].as_object().is_some_and(|all| !all.is_empty() && all.values().all(is_schema))
-    };
-    let is_draft = |uri: &str| uri.contains("json-schema.org") || uri.contains("self-desc/schema");
-    root["$schema"].as_str().is_some_and(is_draft)
-        || ["openapi", "swagger", "asyncapi"]
-            .iter()
-            .any(|key| root[key].is_string() || root[key].is_number())
-        || ["allOf", "anyOf", "oneOf"].iter().any(|key| root[key].is_array())
-        || root["$ref"].is_string()
-        || root["$defs"].is_object()
-        || are_schemas("definitions")
-        || are_schemas("properties") && !has("type")
-        || root["properties"].is_object()
-            && (root["type"] == "object"
-                || root["type"].is_array()
-                || !has("type") && (has("title") || has("required")))
-        || root["type"] == "object" && (has("additionalProperties") || has("patternProperties"))
-        || root["type"] == "array" && root["items"].is_object()
-        || !streams(root).is_empty()
-}
-
-/// The streams of Singer's or Airbyte's catalog, or the one in a Singer message.
-pub fn streams(root: &Value) -> &[Value] {
-    let has_schema = |one: &Value| {
-        [&one["schema"], &one["json_schema"], &one["stream"]["json_schema"]]
-            .into_iter()
-            .any(Value::is_object)
-    };
-    let listed = root["streams"].as_array().or(root["catalog"]["streams"].as_array());
-    let alone = (root["type"] == "SCHEMA").then_some(std::slice::from_ref(root));
-    listed.map(Vec::as_slice).or(alone).filter(|all| all.iter().any(has_schema)).unwrap_or_default()
 }
 
 /// The refusal for a text whose first lines have equally many cells, under a header of bare names.

@@ -4,12 +4,13 @@ mod descriptor;
 mod detect;
 #[cfg(feature = "files")]
 mod files;
-pub(super) mod foreign;
+mod foreign;
 mod format;
 #[cfg(feature = "files")]
 pub(crate) mod neighbours;
 mod package;
 mod schema_text;
+pub(super) mod signs;
 
 pub use descriptor::WriteOptions;
 pub(super) use descriptor::{Claim, Descriptor, Reader, Render, Writer};

@@ -15,8 +15,8 @@ const NAMED_KINDS: [&str; 4] = ["record", "error", "enum", "fixed"];
 const NAMED_KEYS: [&str; 9] =
     ["type", "name", "namespace", "aliases", "doc", "fields", "symbols", "default", "size"];
 
-/// Finds the other file that defines a full name.
-type Lookup<'d> = &'d dyn Fn(&str) -> Result<Option<&'d Document<'d>>>;
+/// Finds the other file that defines a full name, for the document that uses it.
+type Lookup<'d> = &'d dyn Fn(&str, &Document) -> Result<Option<&'d Document<'d>>>;
 
 pub fn parse<'d>(document: &'d Document<'d>, lookup: Lookup<'d>) -> Result<Avro> {
     let mut parser = Parser {
@@ -160,7 +160,7 @@ impl<'d> Parser<'d> {
         }
         let place = |error| self.document.place(error, node, trail);
         for candidate in &candidates {
-            if let Some(other) = (self.lookup)(candidate).map_err(place)? {
+            if let Some(other) = (self.lookup)(candidate, self.document).map_err(place)? {
                 self.learn(other);
                 return Ok(self.refer_to(candidate.clone(), trail));
             }
@@ -243,7 +243,7 @@ impl<'d> Parser<'d> {
                 doc: text("doc")?,
                 default: node.get("default").cloned(),
                 aliases: document.optional(node, "aliases", texts, trail)?.unwrap_or_default(),
-                order: text("order")?,
+                order: document.optional(node, "order", order, trail)?,
                 properties: all_but(node, &FIELD_KEYS),
             });
         }
@@ -253,6 +253,12 @@ impl<'d> Parser<'d> {
 
 fn size(node: &Value) -> Option<u64> {
     node.as_u64().filter(|size| i32::try_from(*size).is_ok())
+}
+
+fn order(node: &Value) -> Option<String> {
+    let is_known =
+        |word: &&str| ["ascending", "descending", "ignore"].contains(&&*word.to_ascii_lowercase());
+    node.as_str().filter(is_known).map(str::to_owned)
 }
 
 fn texts(list: &Value) -> Option<Vec<String>> {

@@ -93,7 +93,11 @@ impl<'a> Linker<'a> {
             let field = Field::new(member_name(position), DataType::Null);
             fields.push((field, Link { nullable: true, ..self.link(member) }));
         }
-        let names = crate::schema::listed(members.iter().map(|one| self.avro.branch_name(one)));
+        let names = crate::schema::listed(
+            members
+                .iter()
+                .map(|one| self.avro.logical_name(one).unwrap_or(self.avro.branch_name(one))),
+        );
         let remark = self.linked.remark(Remark {
             kind: LossKind::Reshaped,
             what: format!("is a union of {}", shortened(&names, 100)),
@@ -173,6 +177,11 @@ impl Avro {
     pub fn to_schema(&self) -> crate::Result<crate::Schema> {
         let mut linker = Linker::new(self);
         let root = linker.link(&self.root);
-        linker.linked.schema(&root)
+        let mut schema = linker.linked.schema(&root)?;
+        for column in &mut schema.fields {
+            // A row that is null has no value in any column.
+            column.nullable |= root.nullable;
+        }
+        Ok(schema)
     }
 }

@@ -1,18 +1,20 @@
 //! Avro's types for ours. Where a field still has the type that Avro gave it, it is declared as it was.
 
+mod named;
+
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::declared::{Declared, Source};
-use super::names::{Names, allowed, type_name};
+use self::named::keep_first_of_each;
+use super::declared::{Declared, Source, overridden};
+use super::names::{Names, child_name};
 use super::scalars::fit_reporting;
 use crate::grammar::avro::{
-    Avro, Body, FIELD_KEYS, Kind, Named, RecordField, Type, from_scalar, full_name, member_name,
-    split_name,
+    Avro, Body, FIELD_KEYS, Kind, RecordField, Type, from_scalar, member_name,
 };
 use crate::grammar::marker::SQL_TYPE;
-use crate::{DataType, Element, Field, Length, Loss, LossKind, Rows, Schema, Step, Trail};
+use crate::{DataType, Element, Field, Length, Loss, LossKind, Path, Rows, Schema, Step, Trail};
 
 /// The schema as Avro, and what that lost. `name` is for a root that was not declared.
 pub(super) fn lower(schema: &Schema, sources: &[Source], name: &str) -> (Avro, Vec<Loss>) {
@@ -20,6 +22,8 @@ pub(super) fn lower(schema: &Schema, sources: &[Source], name: &str) -> (Avro, V
         avro: Avro::default(),
         names: Names::default(),
         imported: HashMap::new(),
+        redefined: HashMap::new(),
+        overridden: overridden(schema),
         rows_exist: schema.rows.exist(),
         lists_may_be_absent: schema.hides_null_lists(),
         losses: Vec::new(),
@@ -40,6 +44,9 @@ struct Lowerer {
     names: Names,
     /// Where a source's named types are among ours.
     imported: HashMap<(usize, usize), usize>,
+    /// The same for those that have changed, by all that were declared and what they have become.
+    redefined: HashMap<(Vec<(usize, usize)>, DataType), Type>,
+    overridden: Vec<Path>,
     rows_exist: bool,
     lists_may_be_absent: bool,
     losses: Vec<Loss>,
@@ -55,16 +62,27 @@ struct Spot<'a> {
 }
 
 impl Lowerer {
-    fn any_type(&mut self, data_type: &DataType, nullable: bool, spot: Spot) -> Type {
-        let is_as_declared = |first: &&Declared| {
-            first.model == data_type && spot.declared.iter().all(|other| first.is_same_as(*other))
-        };
-        let mut branches = match spot.declared.first().filter(is_as_declared) {
-            Some(declared) if declared.of.is_nullable() == nullable => {
-                return self.import(*declared, declared.of);
+    fn any_type(&mut self, data_type: &DataType, nullable: bool, mut spot: Spot) -> Type {
+        let path = if self.overridden.is_empty() { Path::ROOT } else { spot.trail.into() };
+        let is_set_inside = self.overridden.iter().any(|set| set.0.starts_with(&path.0));
+        if self.overridden.contains(&path) {
+            self.report_symbols(spot);
+            spot.declared = &[];
+        }
+        let identities: Option<Vec<_>> = spot.declared.iter().map(|one| one.identity()).collect();
+        let key = identities.filter(|all| all.len() > 1).map(|all| (all, data_type.clone()));
+        let mut branches = if let Some(known) = key.as_ref().and_then(|key| self.redefined.get(key))
+        {
+            vec![known.clone()]
+        } else if let Some(first) = as_declared(data_type, spot).filter(|_| !is_set_inside) {
+            if first.of.is_nullable() == nullable {
+                return self.import(first, first.of);
             }
-            Some(one) => one.of.members().into_iter().map(|of| self.import(*one, of)).collect(),
-            None => self.members(data_type, spot),
+            first.of.members().into_iter().map(|of| self.import(first, of)).collect()
+        } else {
+            let members = self.members(data_type, spot);
+            self.redefined.extend(key.zip(members.first().cloned()));
+            members
         };
         if nullable && !branches.iter().any(Type::is_null) {
             branches.insert(0, Kind::Null.into());
@@ -84,21 +102,32 @@ impl Lowerer {
             DataType::String(_) if let Some(symbols) = all_symbols(spot.declared) => {
                 self.define(spot, |_, _| symbols)
             }
+            DataType::Json if let Some(around) = self.record_around(spot) => {
+                Kind::Named(around).into()
+            }
             _ => self.scalar(data_type, spot),
         };
         vec![only]
     }
 
-    fn scalar(&mut self, data_type: &DataType, spot: Spot) -> Type {
+    /// The record that all sources recur to here.
+    fn record_around(&self, spot: Spot) -> Option<usize> {
+        let ours = |one: &Declared| {
+            self.imported.get(&one.identity()?).copied().filter(|_| *one.model == DataType::Json)
+        };
+        let first = ours(spot.declared.first()?)?;
+        spot.declared.iter().all(|one| ours(one) == Some(first)).then_some(first)
+    }
+
+    fn report_symbols(&mut self, spot: Spot) {
         if spot.declared.iter().any(|one| symbols_of(*one).is_some()) {
-            let why = "it is no longer an enum alone";
-            self.losses.push(Loss::new(
-                LossKind::Attribute,
-                spot.trail,
-                "its symbols are dropped",
-                why,
-            ));
+            let (what, why) = ("its symbols are dropped", "it is no longer an enum");
+            self.losses.push(Loss::new(LossKind::Attribute, spot.trail, what, why));
         }
+    }
+
+    fn scalar(&mut self, data_type: &DataType, spot: Spot) -> Type {
+        self.report_symbols(spot);
         match fit_reporting(data_type, spot.trail, &mut self.losses) {
             DataType::Binary(Length::Exactly(size)) => self.define(spot, |_, _| Body::Fixed(size)),
             DataType::Range(bound) => {
@@ -149,7 +178,7 @@ impl Lowerer {
         let is_member = |(at, field): (usize, &Field)| field.name == member_name(at);
         let children: Vec<_> = spot.declared.iter().map(|one| one.children()).collect();
         let mut members = Vec::new();
-        for field in fields.iter().filter(|_| fields.iter().enumerate().all(is_member)) {
+        for (_, field) in fields.iter().enumerate().take_while(|one| is_member(*one)) {
             let declared: Vec<_> =
                 children.iter().filter_map(|all| Some(all.get(&*field.name)?.0)).collect();
             let name = &child_name(spot.name, &field.name);
@@ -182,8 +211,27 @@ impl Lowerer {
                     Spot { trail, name, declared: &declared },
                 )
             };
-            Body::Record(fields.iter().map(lower).collect())
+            let mut lowered: Vec<_> = fields.iter().map(lower).collect();
+            lowerer.drop_aliases_of_siblings(&mut lowered, spot.trail);
+            Body::Record(lowered)
         })
+    }
+
+    /// A merge has a renamed field under both names, and each must then read its own data.
+    fn drop_aliases_of_siblings(&mut self, fields: &mut [RecordField], parent: &Trail) {
+        let names: HashSet<_> = fields.iter().map(|field| field.name.clone()).collect();
+        for field in fields {
+            for alias in field.aliases.extract_if(.., |alias| names.contains(alias)) {
+                let (what, why) =
+                    (format!("the alias `{alias}` is dropped"), "a field beside it has that name");
+                self.losses.push(Loss::new(
+                    LossKind::Attribute,
+                    &parent.field(&field.name),
+                    what,
+                    why,
+                ));
+            }
+        }
     }
 
     fn field(
@@ -194,7 +242,21 @@ impl Lowerer {
         spot: Spot,
     ) -> RecordField {
         let mut of = self.any_type(&field.data_type, field.nullable, spot);
-        let mut default = was.iter().find_map(|one| one.default.clone());
+        let with_default = was
+            .iter()
+            .zip(spot.declared)
+            .find_map(|(one, declared)| Some((one.default.clone()?, declared)));
+        let mut default = None;
+        match with_default {
+            Some((value, declared))
+                if !value.is_null() && changes_unit(declared.model, &field.data_type) =>
+            {
+                let (what, why) =
+                    ("its default is dropped", "it would mean another value in the new type");
+                self.losses.push(Loss::new(LossKind::Attribute, spot.trail, what, why));
+            }
+            kept => default = kept.map(|(value, _)| value),
+        }
         let was_nullable = was.iter().any(|one| one.of.is_nullable());
         if default.is_none() && of.is_nullable() && !(was_nullable && is_in_all) {
             default = Some(Value::Null);
@@ -219,69 +281,22 @@ impl Lowerer {
         let (name, doc) = (field.name.clone(), field.description.clone());
         RecordField { name, of, doc, default, aliases, order, properties }
     }
-
-    /// A new named type. It takes the place of those that were declared there.
-    fn define(&mut self, spot: Spot, body: impl FnOnce(&mut Self, &str) -> Body) -> Type {
-        let was: Vec<_> = spot.declared.iter().filter_map(|one| one.named()).collect();
-        let name = self.names.take(was.first().map_or(spot.name, |first| &first.name));
-        let mut named = Named { body: body(self, &name), name, ..Named::default() };
-        let same_sort = std::mem::discriminant(&named.body);
-        for one in was.iter().filter(|one| std::mem::discriminant(&one.body) == same_sort) {
-            named.doc = named.doc.or(one.doc.clone());
-            named.aliases.extend(one.aliases.iter().cloned());
-            if split_name(&one.name).1 != split_name(&named.name).1 {
-                named.aliases.push(one.name.clone());
-            }
-            // Those of a fixed say what its bytes mean.
-            if named.properties.is_empty() && !matches!(named.body, Body::Fixed(_)) {
-                named.properties.clone_from(&one.properties);
-            }
-        }
-        keep_first_of_each(&mut named.aliases);
-        self.avro.named.push(named);
-        Kind::Named(self.avro.named.len() - 1).into()
-    }
-
-    /// A copy of one of a source's types.
-    fn import(&mut self, from: Declared, of: &Type) -> Type {
-        let kind = match &of.kind {
-            Kind::Array(items) => Kind::Array(Box::new(self.import(from, items))),
-            Kind::Map(values) => Kind::Map(Box::new(self.import(from, values))),
-            Kind::Union(branches) => {
-                Kind::Union(branches.iter().map(|one| self.import(from, one)).collect())
-            }
-            Kind::Named(index) => Kind::Named(self.import_named(from, *index)),
-            plain => plain.clone(),
-        };
-        Type { kind, properties: of.properties.clone() }
-    }
-
-    fn import_named(&mut self, from: Declared, index: usize) -> usize {
-        if let Some(known) = self.imported.get(&(from.source, index)) {
-            return *known;
-        }
-        let (mut named, at) = (from.avro.named[index].clone(), self.avro.named.len());
-        named.name = self.names.take(&named.name);
-        self.imported.insert((from.source, index), at);
-        self.avro.named.push(Named::default());
-        if let Body::Record(fields) = &mut named.body {
-            for field in fields {
-                field.of = self.import(from, &field.of);
-            }
-        }
-        self.avro.named[at] = named;
-        at
-    }
 }
 
-/// `shop.orders.Lines` for the field `lines` of `shop.Orders`. No other field bears on it, so a
-/// name stays the same while the schema grows.
-fn child_name(parent: &str, field: &str) -> String {
-    let (namespace, name) = split_name(parent);
-    let own = allowed(name).to_ascii_lowercase();
-    // Java could not have a class and a package of one name.
-    let own = if own == name { own + "_types" } else { own };
-    full_name(&full_name(namespace, &own), &type_name(field))
+/// The first declaration, if all are the same and still give this type.
+fn as_declared<'a>(data_type: &DataType, spot: Spot<'a>) -> Option<Declared<'a>> {
+    let first = *spot.declared.first()?;
+    let is_so =
+        first.model == data_type && spot.declared.iter().all(|other| first.is_same_as(*other));
+    is_so.then_some(first)
+}
+
+/// A time or a decimal is stored as a count of its unit.
+fn changes_unit(old: &DataType, new: &DataType) -> bool {
+    let is_count = |one: &DataType| {
+        one.second_digits().is_some() || matches!(one, DataType::Date | DataType::Decimal(_))
+    };
+    old != new && (old.has_any(is_count) || new.has_any(is_count))
 }
 
 fn symbols_of(declared: Declared<'_>) -> Option<(&[String], &Option<String>)> {
@@ -299,9 +314,4 @@ fn all_symbols(declared: &[Declared]) -> Option<Body> {
     keep_first_of_each(&mut symbols);
     let default = enums.iter().find_map(|(_, default)| (*default).clone());
     (!enums.is_empty()).then_some(Body::Enum(symbols, default))
-}
-
-fn keep_first_of_each(texts: &mut Vec<String>) {
-    let mut seen = HashSet::new();
-    texts.retain(|text| seen.insert(text.clone()));
 }
