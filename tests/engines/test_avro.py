@@ -92,7 +92,7 @@ def test_spark_reads_every_value_under_our_schema(spark, avro, texts, tmp_path):
         with about(name):
             theirs = parsed(avro, schemagen.read(text).write("avro"))
             if theirs.isUnion():
-                # Spark reads only files of records.
+                # Spark reads only files of records, and none with a `java-class`.
                 theirs = max(theirs.getTypes(), key=lambda record: len(record.getFields()))
             of = described(theirs, {})
             rows = [datum(Random(seed), of) for seed in range(20)]

@@ -46,7 +46,12 @@ def test_what_a_rust_type_writes_is_valid_under_its_schema(fixtures):
 
 
 def valid_rows(schema, count):
-    validator = jsonschema.validators.validator_for(schema, Validator)(schema)
+    formats = jsonschema.FormatChecker(())
+    for name, sample in random_instances.FORMATS.items():
+        formats.checks(name)(lambda value, sample=sample: value == sample or type(value) is not str)
+    validator = jsonschema.validators.validator_for(schema, Validator)(
+        schema, format_checker=formats
+    )
     rows = []
     for seed in range(30 * count):
         # The fewer optional keys a row has, the likelier it is valid.
