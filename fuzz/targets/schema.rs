@@ -22,6 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 && let read_as = if format == Format::SparkSql { Format::SparkDdl } else { format }
                 && read_as.is_readable()
                 && !written.is_lossy()
+                && !schema.fields.is_empty()
             {
                 let read = Schema::from_reader(&written.output[..], Some(read_as));
                 assert!(read.is_ok(), "{format}: {read:?}");

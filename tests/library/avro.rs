@@ -72,6 +72,7 @@ fn avro_to_avro_keeps_all_and_loses_nothing() {
             {"name": "suit", "type": {"type": "enum", "name": "Suit", "symbols": ["A", "B"], "default": "A"}, "default": "B"},
             {"name": "trump", "type": ["cards.Suit", "null"], "aliases": ["best"], "order": "ignore"},
             {"name": "id", "type": {"type": "fixed", "name": "Id", "namespace": "x", "size": 3}, "doc": "e"},
+            {"name": "fault", "type": {"type": "error", "name": "Fault", "fields": []}},
             {"name": "odds", "type": ["double", "string"], "default": 1.234_567_890_123_456_7e-300},
             {"name": "next", "type": ["null", "cards.Hand"], "default": null, "unit": {"k": [1]}},
         ],

@@ -52,6 +52,8 @@ pub struct Named {
     pub doc: Option<String>,
     pub properties: Metadata,
     pub body: Body,
+    /// It is a record that a protocol throws.
+    pub is_error: bool,
 }
 
 #[derive(Clone)]

@@ -208,6 +208,7 @@ impl<'d> Parser<'d> {
             aliases: aliases.iter().map(|alias| full_name(namespace, alias)).collect(),
             doc: document.optional(node, "doc", Value::as_str, root)?.map(str::to_owned),
             properties: all_but(node, &NAMED_KEYS),
+            is_error: node["type"] == "error",
             name,
             body,
         };

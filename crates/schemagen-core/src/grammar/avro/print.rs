@@ -46,7 +46,10 @@ impl<'a> Printer<'a> {
         let (kind, body) = match &named.body {
             Body::Record(fields) => {
                 let fields = fields.iter().map(|field| self.field(field, namespace)).collect();
-                ("record", vec![("fields", Json::Array(fields))])
+                (
+                    if named.is_error { "error" } else { "record" },
+                    vec![("fields", Json::Array(fields))],
+                )
             }
             Body::Enum(symbols, default) => {
                 let mut body = vec![("symbols", Json::of(symbols.clone()))];
