@@ -364,3 +364,10 @@ fn a_registrys_reference_is_to_one_version() {
     let schema = Schema::from_path(folder.path().join("a.json"), None).unwrap();
     assert_eq!(spelt(&schema), "a: STRUCT<new: INT NOT NULL> NOT NULL");
 }
+
+#[test]
+fn a_record_becomes_a_spark_table_of_a_stated_format() {
+    let record = r#"{"type": "record", "name": "r", "fields": [{"name": "a", "type": "long"}]}"#;
+    let statement = crate::text_of(&Schema::parse(record, None).unwrap(), Format::SparkSql);
+    assert_eq!(statement, "CREATE TABLE r (\n  a BIGINT NOT NULL\n)\nUSING parquet;\n");
+}

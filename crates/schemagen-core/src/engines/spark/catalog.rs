@@ -24,7 +24,11 @@ impl CatalogTable {
     /// `name` replaces the table's own.
     pub fn fit(declared: Option<&Table>, name: Option<TableName>, columns: &Schema) -> Self {
         let fields = &columns.fields;
-        let is_own = declared.is_some_and(|table| table.dialect == Dialect::Spark);
+        // Avro and JSON Schema give a table a name, and say nothing of how it is stored.
+        let is_own = declared.is_some_and(|table| {
+            table.dialect == Dialect::Spark
+                && (columns.engine.is_some() || table.option(OptionForm::Clause, "USING").is_some())
+        });
         let table = declared.cloned().unwrap_or_else(|| Table::new(Dialect::Spark));
         let mut fitted = Self { table, losses: Vec::new() };
         if !is_own {
