@@ -95,7 +95,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Schemas {
-    /// Schema files, scripts, Python modules, folders, globs, or - for standard input
+    /// Schema files, scripts, Python modules, tables, folders, globs, URLs, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -121,6 +121,9 @@ pub struct Files {
     /// Of a folder, leave out the files and folders that match; repeatable
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
+    /// A setting for URLs such as s3://, as in region=eu-west-1 or profile=prod; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub storage_option: Vec<String>,
 }
 
 #[derive(Args)]
@@ -165,7 +168,7 @@ pub struct Changes {
 
 #[derive(Args)]
 pub struct Data {
-    /// JSON files, folders, globs, or - for standard input; gzip, zstd and bzip2 are read too
+    /// JSON files, folders, globs, URLs, or - for standard input; gzip, zstd and bzip2 are read too
     #[arg(required = true, value_name = "DATA")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

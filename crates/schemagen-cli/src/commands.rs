@@ -1,9 +1,9 @@
 //! From arguments to one call of the library, and from its result to the terminal.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use schemagen::job::{self, Filter, Input, Job};
+use schemagen::job::{self, Filter, Input, Job, StorageOptions};
 use schemagen::scan::{Check, Infer, Scan};
 use schemagen::{Adjustments, Format, Result, WriteOptions};
 
@@ -33,7 +33,7 @@ pub fn run(cli: Cli) -> Result<Status> {
                 engine: reporting.engine,
                 adjustments: adjustments(changes),
             };
-            let schema = Input::argument(schema).with_table(table.table.as_deref());
+            let schema = schema_beside(&schema, &data, table.table.as_deref())?;
             let report = job::check(&check, schema, inputs(&data.paths, &data.files)?)?;
             if reporting.json {
                 print::json(&report.to_json())
@@ -43,11 +43,9 @@ pub fn run(cli: Cli) -> Result<Status> {
             Ok(if report.findings.is_empty() { Status::Done } else { Status::Finding })
         }
         Command::Diff { old, new, table, files, reporting } => {
-            let filter = Filter::new(&files.include, &files.exclude)?;
-            let side = |path| {
-                Input::argument(path).with_filter(filter.clone()).with_table(table.table.as_deref())
-            };
-            let diff = job::diff(side(old), side(new), reporting.engine)?;
+            let side =
+                |path| input(path, &files).map(|side| side.with_table(table.table.as_deref()));
+            let diff = job::diff(side(&old)?, side(&new)?, reporting.engine)?;
             print::losses(&diff.notes, None, notes);
             if reporting.json { print::json(&diff.to_json()) } else { print::diff(&diff) }?;
             Ok(if diff.is_breaking() { Status::Finding } else { Status::Done })
@@ -82,8 +80,8 @@ fn infer(arguments: InferArguments, notes: Notes) -> Result<Status> {
         stats,
         ..Infer::default()
     };
-    let (job, base) =
-        (job(output), base.map(|base| Input::argument(base).with_table(table.as_deref())));
+    let base = base.map(|base| schema_beside(&base, &data, table.as_deref())).transpose()?;
+    let job = job(output);
     let (outcome, stats) = job.infer(infer, base, inputs(&data.paths, &data.files)?)?;
     if let Some(stats) = stats {
         print::aside(&stats);
@@ -91,9 +89,20 @@ fn infer(arguments: InferArguments, notes: Notes) -> Result<Status> {
     outcome::report(&outcome, &job, notes)
 }
 
-fn inputs(paths: &[PathBuf], files: &Files) -> Result<Vec<Input<'static>>> {
+fn input(path: &Path, files: &Files) -> Result<Input<'static>> {
     let filter = Filter::new(&files.include, &files.exclude)?;
-    Ok(paths.iter().map(|path| Input::argument(path).with_filter(filter.clone())).collect())
+    Ok(Input::argument(path)
+        .with_filter(filter)
+        .with_storage_options(StorageOptions::parse(&files.storage_option)?))
+}
+
+fn inputs(paths: &[PathBuf], files: &Files) -> Result<Vec<Input<'static>>> {
+    paths.iter().map(|path| input(path, files)).collect()
+}
+
+/// `--include` and `--exclude` are for the data alone.
+fn schema_beside(path: &Path, data: &Data, table: Option<&str>) -> Result<Input<'static>> {
+    Ok(input(path, &data.files)?.with_filter(Filter::default()).with_table(table))
 }
 
 fn schema_inputs(paths: &[PathBuf], files: &Files, pick: &Pick) -> Result<Vec<Input<'static>>> {

@@ -182,7 +182,7 @@ impl Builder {
                 #[cfg(feature = "samples")]
                 Content::Sample => {
                     let origin = Origin {
-                        title: path.display().to_string(),
+                        title: input.name().to_owned(),
                         table: schemagen_core::sources::stem(place),
                         sample: Some(path),
                     };
@@ -252,7 +252,10 @@ impl Builder {
 }
 
 fn tables_in(path: &std::path::Path, name: Option<&str>) -> Result<Vec<(Origin<'static>, Schema)>> {
-    let all = Tables::from_path(path, None)?;
+    let all = match name {
+        Some(_) => Tables::read_merged(Input::path(path).with_table(name), None, &[])?,
+        None => Tables::from_path(path, None)?,
+    };
     for file in &all.referred {
         println!("cargo::rerun-if-changed={}", file.display());
     }
@@ -261,7 +264,7 @@ fn tables_in(path: &std::path::Path, name: Option<&str>) -> Result<Vec<(Origin<'
         None => all.readable()?,
     };
     for note in &tables.notes {
-        println!("cargo::warning={}: {note}", path.display());
+        println!("cargo::warning={}: {note}", Input::path(path).name());
     }
     let with_origin = |entry: Entry| {
         let table = if name.is_some() { entry.name.as_file_stem(1) } else { entry.stem() };

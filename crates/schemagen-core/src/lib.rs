@@ -27,4 +27,6 @@ pub use schema::{
     Table, TableName, TableOption, TimeUnit,
 };
 pub use schemagen_model::*;
+#[cfg(feature = "files")]
+pub use tables::Merging;
 pub use tables::{Entry, Tables};

@@ -5,6 +5,7 @@ use std::thread;
 
 /// For fewer items, a thread costs more than it saves.
 const MIN_SHARE: usize = 8;
+const MAX_WAITING: usize = 64;
 /// As much as a main thread has, for the deepest schema.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -20,8 +21,20 @@ pub fn map_on<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
+    map_in_shares(items.len().div_ceil(threads.max(1)).max(MIN_SHARE), items, work)
+}
+
+/// The results in order, of work that mostly waits for a server.
+pub fn map_waiting<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_in_shares(items.len().div_ceil(MAX_WAITING), items, work)
+}
+
+fn map_in_shares<T: Sync, R: Send>(
+    share_size: usize,
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     let work_on = |share: &[T]| share.iter().map(&work).collect::<Vec<R>>();
-    let share_size = items.len().div_ceil(threads.max(1)).max(MIN_SHARE);
     if share_size >= items.len() {
         return work_on(items);
     }

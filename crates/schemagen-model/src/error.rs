@@ -302,6 +302,9 @@ impl Eq for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string()).caused_by(error)
+        // A reader may have wrapped one of ours.
+        error
+            .downcast()
+            .unwrap_or_else(|error| Self::new(ErrorKind::Io, error.to_string()).caused_by(error))
     }
 }

@@ -7,13 +7,15 @@ use schemagen::Tables;
 use schemagen::job::{Filter, Input};
 
 use crate::OrRaise;
-use crate::model::{LossGroup, Model, grouped, parse};
+use crate::model::{LossGroup, Model, adjustments, grouped, parse};
 
 #[pyclass(frozen, module = "schemagen._native")]
 pub struct Catalog(Tables);
 
 #[pymethods]
 impl Catalog {
+    /// `merging` is the table that is wanted and the types that are set, if a folder of data files
+    /// is to be one table.
     #[staticmethod]
     fn from_path(
         py: Python,
@@ -21,11 +23,28 @@ impl Catalog {
         format: Option<&str>,
         include: Vec<String>,
         exclude: Vec<String>,
+        storage: Vec<(String, String)>,
+        merging: Option<(Option<String>, Vec<String>)>,
     ) -> PyResult<Self> {
         let (format, filter) = (parse(format)?, Filter::new(&include, &exclude).or_raise()?);
-        py.detach(|| Tables::read(Input::path(path).with_filter(filter), format))
-            .map(Self)
-            .or_raise()
+        let input = Input::path(path)
+            .with_filter(filter)
+            .with_storage_options(storage.into_iter().collect());
+        let tables = match merging {
+            Some((table, overrides)) => {
+                let (input, overrides) =
+                    (input.with_table(table.as_deref()), adjustments(None, &overrides)?.overrides);
+                py.detach(|| Tables::read_merged(input, format, &overrides))
+            }
+            None => py.detach(|| Tables::read(input, format)),
+        };
+        tables.map(Self).or_raise()
+    }
+
+    /// What messages call a path. A URL's secrets are left out.
+    #[staticmethod]
+    fn name_of(path: PathBuf) -> String {
+        Input::path(path).name().to_owned()
     }
 
     #[staticmethod]

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator};
-use schemagen::job::Filter;
+use schemagen::job::{Filter, StorageOptions};
 use schemagen::scan::{Check, Infer, Input, Partition, Scan, Shape};
 
 use crate::OrRaise;
@@ -26,12 +26,13 @@ enum PythonInput<'py> {
 pub struct Scanner {
     infer: Infer,
     filter: Filter,
+    storage: StorageOptions,
 }
 
 #[pymethods]
 impl Scanner {
     #[new]
-    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None, matching=None, overrides=Vec::new(), include=Vec::new(), exclude=Vec::new()))]
+    #[pyo3(signature = (options, threads, like_spark=false, keep_order=false, required=false, dates=false, stats=false, base=None, engine=None, matching=None, overrides=Vec::new(), include=Vec::new(), exclude=Vec::new(), storage=Vec::new()))]
     #[allow(clippy::too_many_arguments, reason = "Python passes them by name")]
     fn new(
         options: Vec<(String, String)>,
@@ -47,6 +48,7 @@ impl Scanner {
         overrides: Vec<String>,
         include: Vec<String>,
         exclude: Vec<String>,
+        storage: Vec<(String, String)>,
     ) -> PyResult<Self> {
         let mut scan = Scan { threads, ..Scan::default() };
         for (key, value) in &options {
@@ -65,7 +67,11 @@ impl Scanner {
             engine,
             adjustments,
         };
-        Ok(Self { infer, filter: Filter::new(&include, &exclude).or_raise()? })
+        Ok(Self {
+            infer,
+            filter: Filter::new(&include, &exclude).or_raise()?,
+            storage: storage.into_iter().collect(),
+        })
     }
 
     /// The schema, and the table of statistics if it was asked for.
@@ -124,7 +130,9 @@ impl Scanner {
             PythonInput::Files(files) => {
                 let inputs = files.into_iter().map(|(path, range)| match range {
                     Some((start, end)) => Input::lines_of(path, start..end),
-                    None => Input::path(path).with_filter(self.filter.clone()),
+                    None => Input::path(path)
+                        .with_filter(self.filter.clone())
+                        .with_storage_options(self.storage.clone()),
                 });
                 let signal = Arc::new(OnceLock::new());
                 let heard = Arc::clone(&signal);

@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Change, ChangeKind};
-use crate::engines::{Alteration, EngineRules};
+use crate::engines::Alteration;
 use crate::schema::listed;
 use crate::syntax::{Dialect, Parser};
 use crate::{Constraint, OptionForm, Path, Rule, Table, TableOption, Trail};
 
-pub(super) fn changes(old: &Table, new: &Table, rules: &dyn EngineRules) -> Vec<Change> {
+/// Says why the table cannot take a change.
+type Obstacle<'a> = &'a dyn Fn(Alteration) -> Option<&'static str>;
+
+pub(super) fn changes(old: &Table, new: &Table, obstacle: Obstacle) -> Vec<Change> {
     let mut changes = Vec::new();
     let mut compare = |kind, [was, is]: [String; 2], breaks: Option<&str>| {
         if was != is {
@@ -27,10 +30,10 @@ pub(super) fn changes(old: &Table, new: &Table, rules: &dyn EngineRules) -> Vec<
         |table: &Table| format!("{:?}", table.description.as_deref().unwrap_or_default());
     compare(ChangeKind::Redescribed, [old, new].map(description), None);
     let partitioning = [old, new].map(|table| listed(&table.partitioning));
-    compare(ChangeKind::Partitioning, partitioning, rules.obstacle(Alteration::Partitioning));
+    compare(ChangeKind::Partitioning, partitioning, obstacle(Alteration::Partitioning));
     compare(ChangeKind::Clustering, [old, new].map(|table| listed(&table.clustering)), None);
     changes.extend(constraint_changes(old, new));
-    changes.extend(option_changes(old, new, rules));
+    changes.extend(option_changes(old, new, obstacle));
     changes
 }
 
@@ -62,7 +65,7 @@ fn constraint_changes<'t>(old: &'t Table, new: &'t Table) -> Vec<Change> {
     changes
 }
 
-fn option_changes(old: &Table, new: &Table, rules: &dyn EngineRules) -> Vec<Change> {
+fn option_changes(old: &Table, new: &Table, obstacle: Obstacle) -> Vec<Change> {
     // One dialect says nothing of the other's options, unless it carries some.
     let knows = |table: &Table, dialect| {
         table.dialect == dialect || table.options.iter().any(|one| one.dialect == dialect)
@@ -92,7 +95,7 @@ fn option_changes(old: &Table, new: &Table, rules: &dyn EngineRules) -> Vec<Chan
             let [was, is] = [was, is].map(|side| {
                 side.map_or_else(|| format!("no {}", option.name), ToString::to_string)
             });
-            let breaks = rules.obstacle(Alteration::Option(option));
+            let breaks = obstacle(Alteration::Option(option));
             changes.push(
                 Change::new(Path::ROOT, ChangeKind::Option).from(was).to(is).breaking(breaks),
             );

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 
 use super::order::longest_rising;
-use super::{Change, ChangeKind, Diff};
-use crate::engines::{Alteration, EngineRules, Fitted, TypeInField};
+use super::{Change, ChangeKind, Diff, renames};
+use crate::engines::{Alteration, Altered, EngineRules, Fitted, TypeInField};
 use crate::grammar::marker::SQL_TYPE;
 use crate::{
     DataType, Element, Engine, Field, Loss, LossKind, Partitioning, Path, Schema, Step, Trail,
@@ -13,17 +13,31 @@ use crate::{
 };
 
 /// Compares two schemas of any formats, by the rules of `engine` or else of the old one's own.
-/// Two Avro schemas are compared by Avro's.
+/// Two Avro schemas are compared by Avro's, and a Delta or Iceberg table by its own.
 ///
 /// What merely follows from the formats, such as `int` being `INT64` in BigQuery, is no change.
 pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
     let shared = old.home_engine().filter(|home| Some(*home) == new.home_engine());
-    let engine = old.engine_or_own(engine.or(shared));
+    let engine = engine.or(old.table_format()).or(shared).or(old.engine).unwrap_or_default();
     let rules = engine.rules();
     if let Some((changes, notes)) = rules.own_diff(old, new) {
         return Diff { notes, ..Diff::new(engine, changes) };
     }
     let (mut old_table, mut new_table) = (rules.as_table(old), rules.as_table(new));
+    let mut differ = Differ {
+        rules,
+        old,
+        new,
+        crosses_formats: old.engine != new.engine,
+        new_rules: new.engine.map(Engine::rules),
+        is_positional: old.table.as_ref().is_some_and(|table| rules.reads_by_position(table)),
+        changes: Vec::new(),
+    };
+    old_table.schema.table.clone_from(&old.table);
+    if let Some(ids) = rules.column_ids(old, new) {
+        let describe = |field: &Field| differ.describe(&field.data_type, field);
+        differ.changes = renames::follow(&mut old_table.schema, &new_table.schema, &ids, &describe);
+    }
     if [old, new]
         .iter()
         .filter_map(|schema| schema.engine)
@@ -37,20 +51,15 @@ pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
         move_last(&mut old_table.schema.fields, &partitions);
         move_last(&mut new_table.schema.fields, &partitions);
     }
-    let mut differ = Differ {
-        rules,
-        crosses_formats: old.engine != new.engine,
-        new_rules: new.engine.map(Engine::rules),
-        is_positional: old.table.as_ref().is_some_and(|table| rules.reads_by_position(table)),
-        changes: Vec::new(),
-    };
     differ.fields(&old_table.schema.fields, &new_table.schema.fields, &Trail::ROOT, false);
-    let mut changes = differ.changes;
+    let mut changes = std::mem::take(&mut differ.changes);
     add_rounded_times(&mut changes, old, new, &old_table.schema);
     add_refusals(&mut changes, &old_table, &new_table);
     // A list of columns says nothing of a table's clauses, and so changes none.
-    if let (Some(old), Some(new)) = (&old.table, &new.table) {
-        changes.extend(super::clauses::changes(old, new, rules));
+    if let (Some(old), Some(new)) = (&old_table.schema.table, &new.table) {
+        changes.extend(super::clauses::changes(old, new, &|change| {
+            differ.obstacle(change, &Trail::ROOT)
+        }));
     }
     Diff::new(engine, changes)
 }
@@ -113,8 +122,10 @@ fn unreadable(table: &Fitted) -> impl Iterator<Item = &Loss> {
     table.schema.losses.iter().filter(|loss| loss.kind == LossKind::Unreadable)
 }
 
-struct Differ {
+struct Differ<'s> {
     rules: &'static dyn EngineRules,
+    old: &'s Schema,
+    new: &'s Schema,
     /// The two schemas are not of one engine, so some differences are no changes.
     crosses_formats: bool,
     new_rules: Option<&'static dyn EngineRules>,
@@ -132,7 +143,11 @@ struct FieldPair<'a> {
     is_in_array: bool,
 }
 
-impl Differ {
+impl Differ<'_> {
+    fn obstacle(&self, change: Alteration, trail: &Trail) -> Option<&'static str> {
+        self.rules.obstacle_in(Altered { old: self.old, new: self.new, trail }, change)
+    }
+
     fn fields(&mut self, old: &[Field], new: &[Field], parent: &Trail, is_in_array: bool) {
         let groups = group_fields(&[old, new], self.rules.ignores_case());
         let position = |field: &Field| new.element_offset(field).unwrap_or_default();
@@ -148,7 +163,7 @@ impl Differ {
                             .from(format!("position {}", index + 1))
                             .to(format!("position {}", position(new_field) + 1));
                         self.changes
-                            .push(change.breaking(self.obstacle_to_shift(Alteration::Move)));
+                            .push(change.breaking(self.obstacle_to_shift(Alteration::Move, trail)));
                     }
                     self.field(FieldPair { trail, old_field, new_field, is_in_array });
                 }
@@ -164,21 +179,21 @@ impl Differ {
     }
 
     fn added(&mut self, field: &Field, is_inserted: bool, trail: &Trail) {
-        let breaks = if !self.may_be_absent(field) {
+        let breaks = if !self.may_be_absent(field) && !self.rules.fills_old_rows(field) {
             Some("old rows have no value for a required field")
-        } else if is_inserted && let Some(why) = self.obstacle_to_shift(Alteration::Insert) {
+        } else if is_inserted && let Some(why) = self.obstacle_to_shift(Alteration::Insert, trail) {
             Some(why)
         } else {
-            self.rules.obstacle(Alteration::Add(field))
+            self.obstacle(Alteration::Add(field), trail)
         };
         let change =
             Change::new(trail.into(), ChangeKind::Added).to(self.describe(&field.data_type, field));
         self.changes.push(change.breaking(breaks));
     }
 
-    fn obstacle_to_shift(&self, change: Alteration) -> Option<&'static str> {
+    fn obstacle_to_shift(&self, change: Alteration, trail: &Trail) -> Option<&'static str> {
         let by_position = self.is_positional.then_some("the old files are read by position");
-        by_position.or(self.rules.obstacle(change))
+        by_position.or(self.obstacle(change, trail))
     }
 
     fn may_be_absent(&self, field: &Field) -> bool {
@@ -205,7 +220,8 @@ impl Differ {
                     Some(value) => format!("{key} = {value}"),
                     None => format!("no {key}"),
                 });
-                self.changes.push(Change::new(trail.into(), ChangeKind::Metadata).from(was).to(is));
+                let change = Change::new(trail.into(), ChangeKind::Metadata).from(was).to(is);
+                self.changes.push(change.breaking(self.obstacle(Alteration::Metadata(key), trail)));
             }
         }
     }
@@ -223,7 +239,12 @@ impl Differ {
         }
         let [old, new] = [was, is].map(|nullable| if nullable { "nullable" } else { "required" });
         let change = Change::new(trail.into(), ChangeKind::Nullability).from(old).to(new);
-        self.changes.push(change.breaking(was.then_some("old rows may hold nulls")));
+        let breaks = if was {
+            Some("old rows may hold nulls")
+        } else {
+            self.obstacle(Alteration::Relax, trail)
+        };
+        self.changes.push(change.breaking(breaks));
     }
 
     fn types(&mut self, old: &DataType, new: &DataType, spot: FieldPair) {
@@ -259,16 +280,21 @@ impl Differ {
         if old == new && was == is || old != new && self.follows_from_format(old, new) {
             return;
         }
-        let breaks = if !new.holds(old) {
+        let change = Alteration::Retype {
+            old: TypeInField { data_type: old, field: Some(old_field) },
+            new: TypeInField { data_type: new, field: Some(new_field) },
+            is_in_array,
+        };
+        let (obstacle, converts_old_values) =
+            (self.obstacle(change, trail), self.rules.loader().is_some());
+        let breaks = if converts_old_values {
+            obstacle
+        } else if !new.holds(old) {
             Some("the new type does not hold every old value")
         } else if !self.rules.reads(new, old) {
             Some("not all old JSON reads under the new type")
         } else {
-            self.rules.obstacle(Alteration::Retype {
-                old: TypeInField { data_type: old, field: Some(old_field) },
-                new: TypeInField { data_type: new, field: Some(new_field) },
-                is_in_array,
-            })
+            obstacle
         };
         self.changes
             .push(Change::new(trail.into(), ChangeKind::Retyped).from(was).to(is).breaking(breaks));

@@ -6,6 +6,7 @@ mod diff;
 mod merge;
 mod merger;
 mod order;
+mod renames;
 mod tables;
 
 pub use change::{Change, ChangeKind, Diff, TableDiff, TableStatus};

@@ -27,8 +27,11 @@ pub fn diff_tables(
         diff.notes.splice(..0, notes);
         return Ok(diff);
     }
-    let first_engine =
-        old.entries.iter().find_map(|entry| entry.schema.as_ref().ok()?.home_engine());
+    let first_engine = old
+        .entries
+        .iter()
+        .flat_map(|entry| &entry.schema)
+        .find_map(|one| one.table_format().or(one.home_engine()));
     let mut all =
         Diff { notes, ..Diff::new(engine.or(first_engine).unwrap_or_default(), Vec::new()) };
     let (old_names, new_names) = (old.distinct_names(), new.distinct_names());

@@ -4,6 +4,8 @@
 #[cfg(feature = "avro")]
 pub(crate) mod avro;
 pub(crate) mod bigquery;
+#[cfg(any(feature = "delta", feature = "iceberg"))]
+pub(crate) mod lakehouse;
 pub(crate) mod spark;
 mod typed;
 
@@ -24,7 +26,7 @@ pub use fitted::Fitted;
 pub use layout::{Layout, Packing};
 pub use reading::{Encoding, Reading};
 pub use refused::Refused;
-pub use rules::{Alteration, EngineRules, TypeInField};
+pub use rules::{Alteration, Altered, ColumnIds, EngineRules, TypeInField};
 
 use crate::text::choose;
 use crate::{Error, Result};
@@ -62,12 +64,21 @@ engines! {
     Typed => typed::Typed,
     /// A reader of Avro, which resolves the schema of the data against its own.
     #[cfg(feature = "avro")] Avro => avro::AvroRules,
+    /// A Delta table, into which Spark loads data.
+    #[cfg(feature = "delta")] Delta => lakehouse::delta::Delta,
+    /// An Iceberg table, into which Spark loads data.
+    #[cfg(feature = "iceberg")] Iceberg => lakehouse::iceberg::Iceberg,
 }
 
 impl Engine {
     /// The name that `--engine` takes.
     pub fn name(self) -> &'static str {
         self.rules().name()
+    }
+
+    /// The engine that reads JSON for it, which is itself unless it is a format of tables.
+    pub fn loader(self) -> Self {
+        self.rules().loader().unwrap_or(self)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::compare::Change;
 use crate::values::Literal;
-use crate::{DataType, Field, Loss, Oddity, Path, Schema, Table, TableOption};
+use crate::{DataType, Engine, Field, Loss, Oddity, Path, Schema, Table, TableOption, Trail};
 
 /// All that one system accepts. The defaults are those of a system with no quirk.
 pub trait EngineRules: Sync {
@@ -15,6 +15,12 @@ pub trait EngineRules: Sync {
 
     /// The name that a sentence calls it by.
     fn title(&self) -> &'static str;
+
+    /// If it is a format of tables that keep their own schema, the engine that reads JSON for it.
+    /// It is then asked only about types and changes, and its obstacles are all that stop one.
+    fn loader(&self) -> Option<Engine> {
+        None
+    }
 
     // Names
 
@@ -215,6 +221,35 @@ pub trait EngineRules: Sync {
     fn obstacle(&self, _change: Alteration) -> Option<&'static str> {
         None
     }
+
+    /// Like [`obstacle`](Self::obstacle), where the table's settings may decide.
+    fn obstacle_in(&self, _place: Altered, change: Alteration) -> Option<&'static str> {
+        self.obstacle(change)
+    }
+
+    /// What the columns of the old and the new schema are known by, if not by their names.
+    fn column_ids(&self, _old: &Schema, _new: &Schema) -> Option<[ColumnIds; 2]> {
+        None
+    }
+
+    /// Whether the rows from before a field was added have a value for it.
+    fn fills_old_rows(&self, _field: &Field) -> bool {
+        false
+    }
+}
+
+/// The id of the column at each path.
+pub type ColumnIds = std::collections::HashMap<String, String>;
+
+/// Where a change is made.
+#[derive(Clone, Copy)]
+pub struct Altered<'a> {
+    /// The table as it was.
+    pub old: &'a Schema,
+    /// The table as it is to be.
+    pub new: &'a Schema,
+    /// The field, or the root.
+    pub trail: &'a Trail<'a>,
 }
 
 /// A type, with the field that it is or is part of.
@@ -236,6 +271,10 @@ pub enum Alteration<'a> {
     Insert,
     /// A field moves among its siblings.
     Move,
+    /// A field may now be null.
+    Relax,
+    /// This key of a field's metadata is set, changed or unset.
+    Metadata(&'a str),
     /// The table is partitioned in another way.
     Partitioning,
     /// An option of the table is set, changed or unset.

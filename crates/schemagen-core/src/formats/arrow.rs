@@ -16,7 +16,7 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     engine: None,
     extensions: &["arrow", "arrows", "arrow_file", "stream", "feather", "ipc"],
     also_holds: Some("rows"),
-    readers: &[Reader::Binary { sniff, read }],
+    readers: &[Reader::Binary { sniff, read, part_extensions: &[] }],
     writer: Some(Writer::new(&["arrows", "arrow"], Render::Binary(write))),
 };
 
@@ -52,7 +52,11 @@ fn read(opened: Opened) -> Result<Schema> {
 
 fn read_word(source: &mut impl Read) -> Result<[u8; 4]> {
     let mut word = [0; 4];
-    source.read_exact(&mut word).map(|()| word).map_err(|_| cut_off())
+    match source.read_exact(&mut word) {
+        Ok(()) => Ok(word),
+        Err(error) if Opened::is_failure_to_read(&error) => Err(error.into()),
+        Err(_) => Err(cut_off()),
+    }
 }
 
 fn cut_off() -> Error {

@@ -13,6 +13,10 @@ mod bigquery;
 mod bigquery_ddl;
 #[cfg(feature = "codegen")]
 mod csharp;
+#[cfg(feature = "delta")]
+mod delta;
+#[cfg(feature = "iceberg")]
+mod iceberg;
 #[cfg(feature = "json-schema")]
 mod json_schema;
 #[cfg(feature = "parquet")]
@@ -31,9 +35,9 @@ mod tree;
 
 mod registry;
 
-#[cfg(feature = "files")]
-pub(crate) use registry::Neighbours;
 pub use registry::{Member, Package, WriteOptions, is_generated, place_in_package};
+#[cfg(feature = "files")]
+pub(crate) use registry::{Neighbours, is_named_as_part};
 #[cfg(feature = "files")]
 pub use registry::{refuse_as_data, schema_files};
 
@@ -84,6 +88,10 @@ formats! {
     #[cfg(feature = "avro")] Avro => avro,
     /// Draft 2020-12. Drafts since 4, OpenAPI, and Singer's and Airbyte's catalogs are read too.
     #[cfg(feature = "json-schema")] JsonSchema => json_schema,
+    /// A Delta table's folder. It is only read.
+    #[cfg(feature = "delta")] Delta => delta,
+    /// A bare Iceberg schema. A table's folder and its metadata files are read too.
+    #[cfg(feature = "iceberg")] Iceberg => iceberg,
     /// serde structs.
     #[cfg(feature = "codegen")] Rust => rust,
     /// A Python module. Reading one needs the feature `pyspark`.

@@ -12,9 +12,13 @@ pub mod key_order;
 #[cfg(feature = "linked")]
 pub mod linked;
 pub mod marker;
+#[cfg(feature = "parquet")]
+pub mod parquet;
 mod seek;
 #[cfg(feature = "codegen")]
 pub mod source_code;
+#[cfg(any(feature = "parquet", feature = "iceberg"))]
+pub mod spatial;
 #[cfg(feature = "text")]
 pub mod sql;
 pub mod struct_type;

@@ -80,9 +80,17 @@ impl Schema {
         self.engine.or(self.declared.first().map(|declaration| declaration.engine))
     }
 
-    /// The engine that was named, or else the schema's own, or else the default one.
+    /// Who loads data for the engine that was named, or else the schema's own, or else the default one.
     pub fn engine_or_own(&self, named: Option<Engine>) -> Engine {
-        named.or(self.engine).unwrap_or_default()
+        named.or(self.engine).unwrap_or_default().loader()
+    }
+
+    /// The format of the table that this was read from, if that keeps its own schema.
+    pub(crate) fn table_format(&self) -> Option<Engine> {
+        self.declared
+            .first()
+            .map(|declaration| declaration.engine)
+            .filter(|own| own.loader() != *own)
     }
 
     /// All that a writer of columns for `engine` has to pass on. A writer of whole tables starts

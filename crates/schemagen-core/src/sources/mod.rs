@@ -3,23 +3,30 @@
 //!
 //! A user names [`Input`]s. A [`Listing`] turns those into [`Source`]s, each one file or stream,
 //! and so also knows whether an output would be among them. An [`Opened`] source gives its bytes.
+//! `remote` says how objects are read, and `cloud` speaks to the stores that hold them.
 
-#[cfg(feature = "avro")]
-mod beside;
+mod blob;
+#[cfg(feature = "stores")]
+mod cloud;
 mod compression;
 mod filter;
 mod input;
 mod listing;
+mod location;
 mod open;
 mod output;
 mod output_folder;
+mod remote;
+mod source;
 
-#[cfg(feature = "avro")]
-pub(crate) use beside::files_in;
+pub use blob::Blob;
 pub use compression::{is_named_compressed, without_compression};
 pub use filter::Filter;
-pub use input::{Input, Source, stem};
-pub use listing::{Listing, Selection};
-pub use open::{Blob, Opened};
+pub use input::Input;
+pub use listing::{Given, Listing, Selection, TableMark};
+pub(crate) use location::{Location, Search};
+pub use open::Opened;
 pub use output::{Destination, FileId};
 pub use output_folder::OutputFolder;
+pub use remote::{Need, StorageOptions, read_ahead, refuse_url_as_output};
+pub use source::{Source, stem};

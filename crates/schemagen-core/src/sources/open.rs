@@ -1,14 +1,14 @@
-//! The bytes of a source: as a stream, and in ranges where the source allows it.
+//! The bytes of a source, with any compression undone.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Source;
+use super::blob::Content;
 use super::compression::{ByteStream, Compression};
 use super::input::Origin;
+use super::remote::{Object, Parts, Turn};
+use super::{Blob, Need, Source};
 use crate::engines::Packing;
 use crate::{Error, ErrorKind, Result};
 
@@ -37,12 +37,15 @@ impl<'a> Source<'a> {
 
     /// Like [`open`](Self::open). The stored bytes that the reader takes are added to `count`.
     pub fn open_counting(self, count: Option<&'a AtomicU64>) -> Result<Opened<'a>> {
+        let remote_size = self.is_remote().then(|| self.size()).flatten();
         let (stored, blob): (ByteStream, _) = match self.origin {
             Origin::Path(path) | Origin::Lines(path, _) => open_file(File::open(path)?)?,
             Origin::StandardInput => (Box::new(io::stdin()), None),
             Origin::Stream(reader) => (reader, None),
+            Origin::Object(object, turn) => open_object(object, turn),
+            Origin::Table(..) => return Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
         };
-        let stored_size = blob.as_ref().map(Blob::size);
+        let stored_size = blob.as_ref().map(Blob::size).or(remote_size);
         let (start, reader) = peek(Box::new(Counted { reader: stored, count }))?;
         let Some(compression) = Compression::of(&start) else {
             return Ok(Opened { start, reader, blob, packing: Packing::Plain, stored_size });
@@ -64,9 +67,26 @@ impl Opened<'_> {
         Ok((bytes.len() as u64 <= limit).then_some(bytes))
     }
 
-    /// Words an error of the reader, which is the system's or else a decompressor's.
+    /// The bytes, to be read in any order. A stream is taken whole, unless it is over `limit`.
+    pub fn into_blob(self, limit: u64) -> Result<Option<Blob>> {
+        if self.blob.is_some() {
+            return Ok(self.blob);
+        }
+        let in_memory = |bytes: Vec<u8>| {
+            let size = bytes.len() as u64;
+            Blob::new(Content::Memory(bytes), size)
+        };
+        Ok(self.read_up_to(limit)?.map(in_memory))
+    }
+
+    /// Whether an error of the reader is the system's or a store's, and says nothing of the bytes.
+    pub fn is_failure_to_read(error: &io::Error) -> bool {
+        error.raw_os_error().is_some() || error.get_ref().is_some_and(|inner| inner.is::<Error>())
+    }
+
+    /// Words an error of the reader, which may also be a decompressor's.
     pub fn read_error(error: io::Error) -> Error {
-        if error.raw_os_error().is_some() {
+        if Self::is_failure_to_read(&error) {
             return error.into();
         }
         let message = format!("the archive is cut off or damaged: {error}");
@@ -80,8 +100,19 @@ fn open_file(file: File) -> io::Result<(ByteStream<'static>, Option<Blob>)> {
     if !metadata.is_file() || metadata.len() == 0 {
         return Ok((Box::new(file), None));
     }
-    let blob = Blob { file: Arc::new(file), size: metadata.len() };
+    let blob = Blob::new(Content::File(file), metadata.len());
     Ok((Box::new(blob.reader(0..blob.size, None)), Some(blob)))
+}
+
+fn open_object(object: Object, turn: Option<Turn>) -> (ByteStream<'static>, Option<Blob>) {
+    let Some(size) = object.size else { return (object.store.fetch(&object, None), None) };
+    let (start, length) = turn.map(Turn::take).unwrap_or_else(|| {
+        let length = Need::Start.first_bytes(&object);
+        (object.fetch(0..length), length)
+    });
+    // What the first request brings whole is not asked for again in ranges.
+    let blob = (length < size).then(|| Blob::new(Content::Object(object.clone()), size));
+    (Box::new(Parts::new(object, size, start, length)), blob)
 }
 
 /// The first bytes, and a reader that still gives them.
@@ -91,63 +122,9 @@ fn peek(mut reader: ByteStream) -> io::Result<(Vec<u8>, ByteStream)> {
     Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))
 }
 
-/// Bytes of a known size, of which several threads can read any range at once.
-#[derive(Clone)]
-pub struct Blob {
-    file: Arc<File>,
-    size: u64,
-}
-
-impl Blob {
-    /// In bytes.
-    pub fn size(&self) -> u64 {
-        self.size
-    }
-
-    /// Fills `buffer` with the bytes from `offset` on.
-    #[cfg(unix)]
-    pub fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        std::os::unix::fs::FileExt::read_exact_at(&*self.file, buffer, offset)
-    }
-
-    /// Fills `buffer` with the bytes from `offset` on.
-    #[cfg(not(unix))]
-    pub fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        // Seeking and reading must be one step, since threads share the file.
-        static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-        let _turn = TURN.lock();
-        io::Seek::seek(&mut &*self.file, io::SeekFrom::Start(offset))?;
-        (&*self.file).read_exact(buffer)
-    }
-
-    /// A range as a stream. The bytes that it gives are added to `count`.
-    pub fn reader<'a>(
-        &self,
-        range: Range<u64>,
-        count: Option<&'a AtomicU64>,
-    ) -> impl Read + Send + use<'a> {
-        Counted { reader: RangeReader { blob: self.clone(), range }, count }
-    }
-}
-
-struct RangeReader {
-    blob: Blob,
-    range: Range<u64>,
-}
-
-impl Read for RangeReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let left = self.range.end.saturating_sub(self.range.start);
-        let length = left.min(buffer.len() as u64) as usize;
-        self.blob.read_at(&mut buffer[..length], self.range.start)?;
-        self.range.start += length as u64;
-        Ok(length)
-    }
-}
-
-struct Counted<'a, R> {
-    reader: R,
-    count: Option<&'a AtomicU64>,
+pub(super) struct Counted<'a, R> {
+    pub reader: R,
+    pub count: Option<&'a AtomicU64>,
 }
 
 impl<R: Read> Read for Counted<'_, R> {

@@ -1,20 +1,21 @@
 //! The tables of files, folders and globs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::migrations::{Steps, alter_across_files, drop_across_files, is_undo};
-use super::{Entry, Naming, Tables};
+use super::parts::take_tables;
+use super::{Entry, Merging, Naming, Tables};
 use crate::formats::{Neighbours, schema_files};
 use crate::grammar::sql::dialect_of;
-use crate::sources::{Input, Listing, Source, stem};
-use crate::{Error, Format, Loss, LossKind, Remedy, Result, Schema, TableName};
+use crate::sources::{Input, Listing, Need, Source, read_ahead, stem};
+use crate::{Error, Format, Loss, LossKind, Remedy, Result, Schema, TableName, TypeOverride};
 
 impl Schema {
-    /// Reads the only table of a file, in the format given or else the one that its content has.
+    /// Reads the only table of a file, a folder or a URL, in the format given or else the one that its content has.
     pub fn from_path(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self> {
-        Tables::from_path(path, format)?.only()
+        Tables::read_merged(Input::path(path.as_ref()), format, &[])?.only()
     }
 
     /// Like [`from_path`](Self::from_path), for a stream or for bytes.
@@ -46,20 +47,57 @@ impl Tables {
     /// that it names is not yet picked.
     pub fn read(input: Input, format: Option<Format>) -> Result<Self> {
         let mut listing = Listing::new([input], schema_files(format, None))?;
-        Ok(Self::from_listing(&mut listing, format))
+        Ok(Self::from_listing(&mut listing, format, None))
+    }
+
+    /// Like [`read`](Self::read), but a folder of Parquet or Avro files is one table, and not one
+    /// for each file. `overrides` settle conflicts between its files.
+    pub fn read_merged(
+        input: Input,
+        format: Option<Format>,
+        overrides: &[TypeOverride],
+    ) -> Result<Self> {
+        let table = input.table().map(str::to_owned);
+        let mut listing = Listing::new([input], schema_files(format, None))?;
+        Ok(Self::from_listing(
+            &mut listing,
+            format,
+            Some(Merging { table: table.as_deref(), overrides }),
+        ))
     }
 
     /// Reads the sources of a listing, and takes them out of it. A file that a search found and
     /// that holds no schema is noted. Any other fault is an entry with an error.
-    pub fn from_listing(listing: &mut Listing, format: Option<Format>) -> Self {
-        let (sources, is_searched) = (std::mem::take(&mut listing.sources), listing.has_searched());
+    pub fn from_listing(
+        listing: &mut Listing,
+        format: Option<Format>,
+        merging: Option<Merging>,
+    ) -> Self {
+        let (mut sources, is_searched) =
+            (std::mem::take(&mut listing.sources), listing.has_searched());
         let all = Self { is_searched, notes: listing.notes(), ..Self::default() };
         let has_several = is_searched || sources.len() > 1;
-        let mut gatherer = Gatherer { all, has_several, ..Gatherer::default() };
+        let listed = sources
+            .iter()
+            .filter(|source| source.is_remote())
+            .filter_map(Source::place)
+            .map(Path::to_owned)
+            .collect();
+        let mut gatherer = Gatherer { all, has_several, listed, ..Gatherer::default() };
+        let (merged, notes) =
+            merging.map(|merging| take_tables(&mut sources, format, merging)).unwrap_or_default();
+        let merged_count = merged.len();
+        gatherer.all.notes.extend(notes);
+        read_ahead(&mut sources, Need::Start);
         for source in sources {
             gatherer.read(source, format);
         }
+        for entry in merged {
+            gatherer.add_entry(entry.clone(), &entry.relative);
+        }
         let mut all = gatherer.finish(format);
+        // A table's folder is one table, as a file is.
+        all.is_searched &= (merged_count, all.entries.len()) != (1, 1);
         listing.add_referred(&all.referred);
         if all.entries.is_empty() {
             let what = if all.migrations > 0 {
@@ -78,6 +116,8 @@ impl Tables {
 struct Gatherer {
     all: Tables,
     has_several: bool,
+    /// The sources that are not on the disk.
+    listed: HashSet<PathBuf>,
     steps: Steps,
     neighbours: Neighbours,
     /// The relative path and the place of each step's file.
@@ -90,7 +130,7 @@ impl Gatherer {
     fn read(&mut self, source: Source, format: Option<Format>) {
         let (file, relative) = (source.name().to_owned(), source.relative().to_owned());
         let (is_found, place) = (source.is_found(), source.place().map(Path::to_owned));
-        if self.has_several && place.as_deref().is_some_and(is_undo) {
+        if self.has_several && place.as_deref().is_some_and(|file| is_undo(file, &self.listed)) {
             return self.all.notes.push(skipped(file, "it undoes a migration"));
         }
         let mut tables = source

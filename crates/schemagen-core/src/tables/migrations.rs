@@ -1,7 +1,7 @@
 //! SQL files that belong together. The numbered ones of a folder run as one script. In any other,
 //! an `ALTER TABLE` may still be about the table of another file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Naming, Tables};
@@ -32,7 +32,7 @@ fn step_of(file: &Path) -> &Path {
 }
 
 /// Whether a file is named like one that takes a step back: `U2__x.sql` or `0002_x.down.sql`.
-pub(crate) fn is_undo(file: &Path) -> bool {
+pub(crate) fn is_undo(file: &Path, listed: &HashSet<PathBuf>) -> bool {
     let name = file_name(file);
     let Some(stem) = name.strip_suffix(".sql") else { return false };
     let is_flyways = stem
@@ -42,14 +42,17 @@ pub(crate) fn is_undo(file: &Path) -> bool {
     is_flyways
         || stem == "down"
         || last_part.is_some_and(|last| UNDO_WORDS.contains(&last))
-        || undoes_its_neighbour(file)
+        || undoes_its_neighbour(file, listed)
 }
 
 /// `2_x_down.sql` undoes `2_x.sql` or `2_x_up.sql`. With neither, it is a step like `drill_down`.
-fn undoes_its_neighbour(file: &Path) -> bool {
+fn undoes_its_neighbour(file: &Path, listed: &HashSet<PathBuf>) -> bool {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let Some((step, word)) = stem.rsplit_once(['_', '-']) else { return false };
-    let exists = |end: &&str| file.with_file_name(format!("{step}{end}.sql")).is_file();
+    let exists = |end: &&str| {
+        let other = file.with_file_name(format!("{step}{end}.sql"));
+        listed.contains(&other) || other.is_file()
+    };
     UNDO_WORDS.contains(&word.to_lowercase().as_str()) && ["", "_up", "-up"].iter().any(exists)
 }
 

@@ -4,12 +4,18 @@
 mod gather;
 #[cfg(feature = "files")]
 pub(crate) mod migrations;
+#[cfg(feature = "files")]
+mod part_schema;
+#[cfg(feature = "files")]
+mod parts;
 mod pick;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[cfg(feature = "files")]
+pub use self::parts::Merging;
 use crate::syntax::template_length;
 use crate::{Error, Loss, LossKind, Path, Result, Schema, TableName};
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ._native import Model
-from ._schema import Globs, Schema, Types, catalog_of, is_path, overrides, report
+from ._native import Catalog, Model
+from ._schema import Globs, Options, Schema, Types, catalog_of, is_path, overrides, report
 
 
 class Change(NamedTuple):
@@ -53,11 +53,12 @@ def diff(
     table: str | None = None,
     include: Globs = (),
     exclude: Globs = (),
+    storage_options: Options = None,
 ) -> Diff:
     """Lists the changes between two schemas, scripts or folders, or in one `table` of them."""
     import json
 
-    before, after = (catalog_of(side, None, include, exclude) for side in (old, new))
+    before, after = (catalog_of(side, None, include, exclude, storage_options, (table, [])) for side in (old, new))
     data, texts, notes = before.diff(after, table, engine)
     report(notes, strict=False)
     found = json.loads(data)
@@ -67,7 +68,7 @@ def diff(
 
 
 def merge(
-    *schemas: object, set: Types | None = None, engine: str | None = None, table: str | None = None
+    *schemas: Any, set: Types | None = None, engine: str | None = None, table: str | None = None, storage_options: Options = None,
 ) -> Schema:
     """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts.
 
@@ -76,7 +77,7 @@ def merge(
     """
     named = []
     for number, schema in enumerate(schemas, 1):
-        catalog = catalog_of(schema)
+        catalog = catalog_of(schema, storage_options=storage_options, merging=(table, overrides(set)))
         model = catalog.one(None if catalog.is_one_unnamed() else table)
-        named.append((str(schema) if is_path(schema) else f"schema {number}", model))
+        named.append((Catalog.name_of(schema) if is_path(schema) else f"schema {number}", model))
     return Schema(Model.merge(named, overrides(set), engine))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._errors import UsageError
 from ._native import Scanner
-from ._schema import Globs, Schema, Types, globs, model_of, overrides
+from ._schema import Globs, Options, Schema, Types, globs, model_of, overrides, pairs, storage
 
 if TYPE_CHECKING:
     from ._native import Source
@@ -80,14 +80,15 @@ def infer(
     table: str | None = None,
     include: Globs = (),
     exclude: Globs = (),
+    storage_options: Options = None,
 ) -> Schema:
-    """Infers the schema of files, folders and globs, or of `records`: JSON strings or dicts.
+    """Infers the schema of files, folders, globs and URLs, or of `records`: JSON strings or dicts.
 
     The keywords are the flags of `schemagen infer`. `options` are Spark's reader options, and
     `engine` says whose rules `base` grows by.
     """
     source, reader = _source(paths, records, options)
-    grown = None if base is None else model_of(base, None, table)
+    grown = None if base is None else model_of(base, None, table, set, storage_options)
     scanner = Scanner(
         reader,
         threads,
@@ -102,6 +103,7 @@ def infer(
         overrides(set),
         globs(include),
         globs(exclude),
+        storage(storage_options),
     )
     return Schema(*scanner.infer(source))
 
@@ -118,6 +120,7 @@ def check(
     table: str | None = None,
     include: Globs = (),
     exclude: Globs = (),
+    storage_options: Options = None,
 ) -> Report:
     """Says what an engine would null, round, drop or refuse. `schema` is anything `read` takes."""
     import json
@@ -131,18 +134,15 @@ def check(
         overrides=overrides(set),
         include=globs(include),
         exclude=globs(exclude),
+        storage=storage(storage_options),
     )
-    data, texts = scanner.check(source, model_of(schema, None, table))
+    data, texts = scanner.check(source, model_of(schema, None, table, set, storage_options))
     report = json.loads(data)
     findings = [
         Finding(**{**found, "examples": [Example(**at) for at in found["examples"]]}, text=text)
         for found, text in zip(report.pop("findings"), texts)
     ]
     return Report(**report, findings=findings)
-
-
-def reader_options(options: Mapping[str, object] | None) -> list[tuple[str, str]]:
-    return [(key, str(value)) for key, value in (options or {}).items()]
 
 
 def for_separated_records(options: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -162,9 +162,9 @@ def _source(
     if bool(paths) == (records is not None):
         raise UsageError("give either paths or records=")
     if records is None:
-        return [(path, None) for some in paths for path in listed(some)], reader_options(options)
+        return [(path, None) for some in paths for path in listed(some)], pairs(options)
     several = [records] if isinstance(records, (str, bytes, dict)) else records
-    return ("<records>", _chunks(several)), for_separated_records(reader_options(options))
+    return ("<records>", _chunks(several)), for_separated_records(pairs(options))
 
 
 def _chunks(records: Iterable[Any]) -> Iterator[bytes]:

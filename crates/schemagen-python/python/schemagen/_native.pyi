@@ -30,8 +30,10 @@ class Model:
 class Catalog:
     @staticmethod
     def from_path(
-        path: str | PathLike[str], format: str | None, include: list[str], exclude: list[str]
+        path: str | PathLike[str], format: str | None, include: list[str], exclude: list[str], storage: list[tuple[str, str]], merging: tuple[str | None, list[str]] | None,
     ) -> Catalog: ...
+    @staticmethod
+    def name_of(path: str | PathLike[str]) -> str: ...
     @staticmethod
     def from_bytes(content: bytes, format: str | None) -> Catalog: ...
     @staticmethod
@@ -60,6 +62,7 @@ class Scanner:
         overrides: list[str] = ...,
         include: list[str] = ...,
         exclude: list[str] = ...,
+        storage: list[tuple[str, str]] = ...,
     ) -> None: ...
     def infer(self, source: Source) -> tuple[Model, str | None]: ...
     def check(self, source: Source, model: Model) -> tuple[str, list[str]]: ...

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional, Union
 
 from ._errors import Loss, LossError, LossWarning, NoteWarning, UsageError
 from ._native import Catalog, Model
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Paths and their types: a mapping, or `PATH=TYPE` texts.
 Types = Union[Mapping[str, str], Sequence[str]]
 Globs = Union[str, Sequence[str]]
+Options = Optional[Mapping[str, object]]
 
 
 class Table(NamedTuple):
@@ -112,16 +113,17 @@ def read(
     set: Types | None = None,
     match: str | None = None,
     table: str | None = None,
+    storage_options: Options = None,
 ) -> Schema:
     """Reads a schema in any format.
 
-    `source` is a path, text, bytes, parsed JSON, a PySpark `StructType`, a list of BigQuery
+    `source` is a path, a URL, text, bytes, parsed JSON, a PySpark `StructType`, a list of BigQuery
     `SchemaField`s, a pydantic model, anything with `__arrow_c_schema__`, or a table whose `schema`
     is one of those.
     `set` maps paths to types and `match` is "connector" or "export", as on the command line.
-    `table` picks one of several.
+    `table` picks one of several. `storage_options` are settings for URLs such as `s3://`.
     """
-    model = model_of(source, format, table)
+    model = model_of(source, format, table, set, storage_options)
     return Schema(model.changed(match, overrides(set)) if set or match else model)
 
 
@@ -135,19 +137,44 @@ def globs(given: Globs) -> list[str]:
     return [given] if isinstance(given, str) else [*given]
 
 
-def model_of(source: object, format: str | None = None, table: str | None = None) -> Model:
+def pairs(options: Options) -> list[tuple[str, str]]:
+    return [(key, str(value)) for key, value in (options or {}).items()]
+
+
+def storage(options: Options) -> list[tuple[str, str]]:
+    """fsspec keeps an endpoint and a region one level down, and has `None` for what is not set."""
+    given = {**(options or {})}
+    inner = given.pop("client_kwargs", None)
+    flat = {**inner, **given} if isinstance(inner, Mapping) else given
+    return pairs({key: value for key, value in flat.items() if value is not None})
+
+
+def model_of(
+    source: object,
+    format: str | None = None,
+    table: str | None = None,
+    types: Types | None = None,
+    storage_options: Options = None,
+) -> Model:
     if isinstance(source, Schema) and table is None:
         return source._model
-    return catalog_of(source, format).one(table)
+    merging = (table, overrides(types))
+    return catalog_of(source, format, storage_options=storage_options, merging=merging).one(table)
 
 
 def catalog_of(
-    source: Any, format: str | None = None, include: Globs = (), exclude: Globs = ()
+    source: Any,
+    format: str | None = None,
+    include: Globs = (),
+    exclude: Globs = (),
+    storage_options: Options = None,
+    merging: tuple[str | None, list[str]] | None = None,
 ) -> Catalog:
     if isinstance(source, Schema):
         return Catalog.from_model(source._model)
     if is_path(source):
-        return Catalog.from_path(source, format, globs(include), globs(exclude))
+        files = globs(include), globs(exclude)
+        return Catalog.from_path(source, format, *files, storage(storage_options), merging)
     if isinstance(source, str):
         return Catalog.from_bytes(source.encode(errors="surrogatepass"), format)
     if isinstance(source, (bytes, bytearray, memoryview)):
@@ -181,6 +208,8 @@ def is_path(source: object) -> bool:
     """A string is a path if the file exists, or if it looks more like a name than like a schema."""
     if not isinstance(source, str) or "\n" in source or not source:
         return isinstance(source, os.PathLike)
+    if source.partition("://")[0].isalnum() and "://" in source:
+        return True
     has_extension = os.path.splitext(source)[1][1:].isalpha()
     return has_extension or not any(mark in source for mark in " :<[{(") or os.path.exists(source)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from ._native import Catalog
-from ._schema import Globs, Schema, catalog_of, report
+from ._schema import Globs, Options, Schema, catalog_of, report
 
 
 class Tables(Mapping[str, Schema]):
@@ -35,12 +35,12 @@ class Tables(Mapping[str, Schema]):
 
 
 def tables(
-    source: object, format: str | None = None, *, include: Globs = (), exclude: Globs = ()
+    source: object, format: str | None = None, *, include: Globs = (), exclude: Globs = (), storage_options: Options = None,
 ) -> Tables:
     """Reads every table of a SQL script, a Python module, a folder or a glob.
 
     `source` is anything that `read` takes. `include` and `exclude` choose the files of a folder.
     """
-    found = Tables(catalog_of(source, format, include, exclude))
+    found = Tables(catalog_of(source, format, include, exclude, storage_options))
     report(found._notes, strict=False)
     return found

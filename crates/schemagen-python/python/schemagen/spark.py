@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ._data import RECORD_SEPARATOR, Paths, for_separated_records, listed, reader_options
+from ._data import RECORD_SEPARATOR, Paths, for_separated_records, listed
 from ._errors import DataError, Error, UsageError
 from ._native import Scanner
-from ._schema import Schema, Types, overrides
+from ._schema import Schema, Types, overrides, pairs
 
 if TYPE_CHECKING:
     from pyarrow import RecordBatch
@@ -49,7 +49,7 @@ def infer(
     Files hold a record a line, or whole documents under `options={"multiLine": True}`. `column`
     is needed if the DataFrame has several, and none named `value`.
     """
-    given = {key.lower(): value for key, value in reader_options(options)}
+    given = {key.lower(): value for key, value in pairs(options)}
     listing = {key: given.pop(key) for key in _LISTING_OPTIONS & given.keys()}
     flags = {"like_spark": like_spark, "required": required, "dates": dates}
     job = _Job(list(given.items()), overrides=overrides(set), **flags)

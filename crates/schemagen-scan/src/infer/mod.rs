@@ -109,7 +109,7 @@ impl Infer {
     }
 
     fn engine(&self) -> Engine {
-        self.engine.or_else(|| self.base.as_ref()?.engine).unwrap_or_default()
+        self.engine.or_else(|| self.base.as_ref()?.engine).unwrap_or_default().loader()
     }
 
     /// The schema of the data alone.
@@ -170,7 +170,7 @@ impl Infer {
             None => inferred,
         };
         stated.adjust(&mut schema, self, shape, partitions)?;
-        for &engine in Engine::ALL {
+        for &engine in Engine::ALL.iter().filter(|engine| engine.loader() == **engine) {
             let losses =
                 obstacles::losses(&schema, engine, &self.scan.options.reading, shape, partitions);
             schema.engine_losses.extend(losses.into_iter().map(|loss| (engine, loss)));

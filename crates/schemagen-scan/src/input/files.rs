@@ -1,7 +1,6 @@
 //! The files to scan, and what an engine makes of their names.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use schemagen_core::engines::{DataFile, GivenPath, Obstacle, Packing};
 use schemagen_core::sources::{Input, Listing, Selection, Source};
@@ -30,16 +29,18 @@ impl<'a> Files<'a> {
         output: Option<&Path>,
     ) -> Result<Self> {
         let rules = engine.rules();
-        let selection = selection(move |name| rules.skips(name), rules.reads_any_matched_folder());
-        let inputs = Vec::from_iter(inputs);
-        let paths: Vec<_> = inputs
-            .iter()
-            .filter_map(|input| Some(Argument(input.given_path()?.to_owned())))
-            .collect();
-        let given: Vec<_> = paths.iter().map(|path| path as &dyn GivenPath).collect();
+        let selection = Selection {
+            noun: "data",
+            is_hidden: Box::new(move |name| rules.skips(name)),
+            enters_any_match: rules.reads_any_matched_folder(),
+            takes_file: Box::new(|_| true),
+            output_folder: None,
+            table_marks: Vec::new(),
+        };
         let listing = Listing::new(inputs, selection)?;
         listing.refuse_to_overwrite(output)?;
         let (skipped, mut sources) = (listing.notes(), listing.sources);
+        let given: Vec<_> = listing.given.iter().map(|path| path as &dyn GivenPath).collect();
 
         // A file that the filter leaves out still counts for the layout of the folders.
         let named: Vec<_> =
@@ -73,19 +74,6 @@ impl<'a> Files<'a> {
     }
 }
 
-fn selection(
-    is_hidden: impl Fn(&str) -> bool + Send + Sync + 'static,
-    enters_any_match: bool,
-) -> Selection {
-    Selection {
-        noun: "data",
-        is_hidden: Box::new(is_hidden),
-        enters_any_match,
-        takes_file: Box::new(|_| true),
-        output_folder: None,
-    }
-}
-
 fn folder_keys(source: &Source) -> Vec<String> {
     let folders = source.path().and_then(Path::parent).into_iter().flatten();
     folders.filter_map(|name| Some(fold_case(name.to_str()?.split_once('=')?.0))).collect()
@@ -98,34 +86,6 @@ fn passes_filter(source: &Source, options: &ReaderOptions) -> bool {
         }
         _ => true,
     }
-}
-
-struct Argument(PathBuf);
-
-impl GivenPath for Argument {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn is_glob(&self) -> bool {
-        !self.0.exists()
-    }
-
-    fn text_in(&self, folder: &str) -> Option<Result<String>> {
-        Some(self.0.join(folder)).filter(|folder| folder.is_dir()).map(text_of_all)
-    }
-}
-
-fn text_of_all(folder: PathBuf) -> Result<String> {
-    let mut text = String::new();
-    let listing =
-        Listing::new([Input::path(folder)], selection(|name| name.starts_with('.'), false));
-    // A folder with no file is an empty text.
-    for source in listing.into_iter().flat_map(|listing| listing.sources) {
-        source.open()?.reader.read_to_string(&mut text)?;
-        text.push('\n');
-    }
-    Ok(text)
 }
 
 struct NamedFile<'a> {

@@ -61,7 +61,8 @@ impl<'a> Splitter<'a> {
         let opened = source.open_counting(Some(progress))?;
         refuse_as_data(&opened.start)?;
         let layout = layout_at_start(&opened, named_packing);
-        let Opened { mut reader, mut blob, .. } = opened;
+        // An object's reader already asks for several ranges at once.
+        let (mut reader, mut blob) = (opened.reader, opened.blob.filter(|blob| !blob.is_remote()));
         let stated = encoding.and_then(decoder_for);
         if layout.has_utf16_mark() || stated.is_some() {
             let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();

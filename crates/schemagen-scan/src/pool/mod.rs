@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use schemagen_core::engines::Encoding;
-use schemagen_core::sources::Source;
+use schemagen_core::sources::{Need, Source, read_ahead};
 use schemagen_core::{Error, ErrorKind, Result};
 
 pub use ledger::Location;
@@ -83,10 +83,11 @@ impl Scan {
     /// Returns the visitors, which between them have seen every record once. Each saw its own in order.
     pub(crate) fn run<V: PieceVisitor>(
         &self,
-        sources: Vec<Source>,
+        mut sources: Vec<Source>,
         rules: &Rules,
         new_visitor: impl Fn() -> V + Sync,
     ) -> Result<(Vec<V>, Ledger)> {
+        read_ahead(&mut sources, Need::All);
         let piece_bytes = self.piece_bytes.unwrap_or(PIECE_BYTES).max(1);
         let sizes: Option<Vec<u64>> =
             self.on_progress.as_ref().and_then(|_| sources.iter().map(Source::size).collect());

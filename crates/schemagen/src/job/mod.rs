@@ -11,9 +11,10 @@ mod protected;
 use std::path::{Path, PathBuf};
 
 pub use outcome::{Counts, Delivery, Outcome, Product};
+use schemagen_core::Merging;
 use schemagen_core::formats::schema_files;
-pub use schemagen_core::sources::{Destination, Filter, Input};
-use schemagen_core::sources::{Listing, Selection};
+pub use schemagen_core::sources::{Destination, Filter, Input, StorageOptions};
+use schemagen_core::sources::{Listing, Selection, refuse_url_as_output};
 
 use self::protected::Protected;
 #[cfg(feature = "scan")]
@@ -54,7 +55,12 @@ impl Job {
             (self.format(default)?, table_of(&inputs), inputs.len() > 1);
         let mut listing = Listing::new(inputs, self.selection(from, format))?;
         let files = listing.sources.len();
-        let tables = Tables::from_listing(&mut listing, from);
+        let wants_one = table.is_some() || !plan::takes_many(self) && !self.package;
+        let tables = Tables::from_listing(
+            &mut listing,
+            from,
+            wants_one.then(|| self.merging(table.as_deref())),
+        );
         let tables = match &table {
             Some(name) => tables.pick(name)?,
             None if plan::takes_many(self) => tables.with_columns()?,
@@ -82,7 +88,8 @@ impl Job {
             }
         }
         // The path of a `--set` may be in a table that cannot be read.
-        let adjusted = self.adjustments.apply(&mut schemas, format.engine().as_slice());
+        let adjusted =
+            self.adjustments.apply(&mut schemas, format.engine().map(Engine::loader).as_slice());
         errors.extend(adjusted.err().filter(|_| errors.is_empty()));
         self.deliver(format, readable.into_iter().zip(schemas).collect(), errors, notes, counts)
     }
@@ -98,7 +105,7 @@ impl Job {
     ) -> Result<(Outcome, Option<Stats>)> {
         let mut protected = Protected::default();
         if let Some(base) = base {
-            let tables = picked(base)?;
+            let tables = picked(base, &self.adjustments)?;
             protected.add(&tables, false);
             infer.base = Some(tables.only()?);
         }
@@ -119,10 +126,11 @@ impl Job {
     pub fn merge(&self, inputs: Vec<Input>) -> Result<Outcome> {
         let ((first_name, mut stem), table) = (plan::name_and_table(&inputs), table_of(&inputs));
         let mut listing = Listing::new(inputs, self.selection(None, self.format(Format::Spark)?))?;
-        let mut tables = Tables::from_listing(&mut listing, None);
+        let mut tables =
+            Tables::from_listing(&mut listing, None, Some(self.merging(table.as_deref())));
         let mut protected = Protected::default();
         // Only a schema that is named itself may be replaced by the result.
-        protected.add(&tables, tables.is_searched);
+        protected.add(&tables, listing.has_searched());
         tables = tables.one_of_each_file(table.as_deref())?;
         if let Some(first) = tables.entries.first().filter(|_| table.is_some()) {
             stem = Some(first.name.last().to_owned());
@@ -134,7 +142,7 @@ impl Job {
         let format = self.format(own)?;
         let task = plan::for_one(first_name, stem, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;
-        if tables.is_searched {
+        if listing.has_searched() {
             listing.refuse_to_overwrite(task.destination.path())?;
         }
         tables.notes.extend(listing.note_on_output_folder(task.destination.path()));
@@ -145,7 +153,12 @@ impl Job {
         self.deliver(format, vec![(task, merged)], Vec::new(), tables.notes, None)
     }
 
+    fn merging<'a>(&'a self, table: Option<&'a str>) -> Merging<'a> {
+        Merging { table, overrides: &self.adjustments.overrides }
+    }
+
     fn format(&self, default: Format) -> Result<Format> {
+        self.output.as_deref().map_or(Ok(()), refuse_url_as_output)?;
         let file = self.output.as_deref().filter(|path| !self.package && !plan::names_folder(path));
         let format = match (self.to, file.and_then(Path::extension)) {
             (Some(named), _) => named,
@@ -175,20 +188,24 @@ impl Job {
 /// Checks data against the schema in a file.
 #[cfg(feature = "scan")]
 pub fn check(check: &Check, schema: Input, data: Vec<Input>) -> Result<Report> {
-    check.run(&picked(schema)?.only()?, data)
+    check.run(&picked(schema, &check.adjustments)?.only()?, data)
 }
 
 /// Compares the tables of two files or folders.
 pub fn diff(old: Input, new: Input, engine: Option<Engine>) -> Result<Diff> {
     let table = old.table().or(new.table()).map(str::to_owned);
-    let (old, new) = Error::both(Tables::read(old, None), Tables::read(new, None))?;
+    let read = |side: Input| Tables::read_merged(side.with_table(table.as_deref()), None, &[]);
+    let (old, new) = Error::both(read(old), read(new))?;
     crate::diff_tables(old, new, table.as_deref(), engine)
 }
 
 /// The tables of an input, or the one that it names.
 #[cfg(feature = "scan")]
-fn picked(input: Input) -> Result<Tables> {
-    match (input.table().map(str::to_owned), Tables::read(input, None)?) {
+fn picked(input: Input, adjustments: &Adjustments) -> Result<Tables> {
+    match (
+        input.table().map(str::to_owned),
+        Tables::read_merged(input, None, &adjustments.overrides)?,
+    ) {
         (Some(name), tables) => tables.pick(&name),
         (None, tables) => Ok(tables),
     }

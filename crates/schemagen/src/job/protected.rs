@@ -1,6 +1,7 @@
 //! `merge` and `infer --base` may replace a schema that they read, but not every one.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use schemagen_core::sources::{Destination, FileId};
 
@@ -8,7 +9,11 @@ use crate::{Entry, Error, ErrorKind, Result, Tables};
 
 /// The inputs that the result must not replace, and what each is.
 #[derive(Default)]
-pub(super) struct Protected(HashMap<FileId, String>);
+pub(super) struct Protected {
+    files: HashMap<FileId, String>,
+    /// Those that are tables.
+    folders: Vec<PathBuf>,
+}
 
 impl Protected {
     pub fn add(&mut self, tables: &Tables, are_found: bool) {
@@ -17,23 +22,39 @@ impl Protected {
         }
         for file in &tables.referred {
             let what = format!("{} is a file that an input refers to", file.display());
-            self.0.extend(FileId::of(file).map(|id| (id, what)));
+            self.files.extend(FileId::of(file).map(|id| (id, what)));
         }
     }
 
     /// Protects a table's file if a search found it, or if it holds more than columns.
     fn add_entry(&mut self, entry: &Entry, is_found: bool) {
+        self.folders.extend(
+            entry
+                .place
+                .as_deref()
+                .filter(|place| place.is_dir())
+                .and_then(|folder| folder.canonicalize().ok()),
+        );
         let Some(file) = entry.place.as_deref().and_then(FileId::of) else { return };
         if let Some(more) = entry.also_holds {
-            self.0.insert(file, format!("{} is an input that may hold {more}", entry.file));
+            self.files.insert(file, format!("{} is an input that may hold {more}", entry.file));
         } else if is_found {
-            self.0.insert(file, format!("{} is an input", entry.file));
+            self.files.insert(file, format!("{} is an input", entry.file));
         }
+    }
+
+    fn as_file_of_table(&self, path: &Path) -> Option<String> {
+        let existing = path.canonicalize().ok()?;
+        let is_inside = self.folders.iter().any(|folder| existing.starts_with(folder));
+        is_inside.then(|| format!("{} is a file of a table among the inputs", path.display()))
     }
 
     pub fn refuse_to_overwrite(&self, destination: &Destination) -> Result<()> {
         let file = destination.path().and_then(FileId::of);
-        let Some(what) = file.and_then(|file| self.0.get(&file)) else { return Ok(()) };
+        let in_table = destination.path().and_then(|path| self.as_file_of_table(path));
+        let Some(what) = file.and_then(|file| self.files.get(&file)).or(in_table.as_ref()) else {
+            return Ok(());
+        };
         let error = Error::new(ErrorKind::Usage, format!("{what}, and would be overwritten"));
         Err(error.with_hint("name another place with -o"))
     }

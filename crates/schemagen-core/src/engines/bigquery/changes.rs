@@ -30,7 +30,10 @@ pub(super) fn obstacle(change: Alteration) -> Option<&'static str> {
         Alteration::Add(field) if field.metadata.contains_key(DEFAULT) => {
             Some("BigQuery needs two steps: add the column, then set its default")
         }
-        Alteration::Add(_) | Alteration::Option(_) => None,
+        Alteration::Add(_)
+        | Alteration::Option(_)
+        | Alteration::Relax
+        | Alteration::Metadata(_) => None,
         Alteration::Insert => Some("BigQuery adds a column only at the end"),
         Alteration::Move | Alteration::Partitioning => Some(REWRITE),
         Alteration::Retype { old, new, is_in_array } => {

@@ -35,9 +35,7 @@ pub(crate) enum Use {
 pub(super) fn fit(schema: &Schema, markers: Markers, used_for: Use) -> Schema {
     let mut fitted = schema.with_fields(schema.fields.clone());
     let mut losses = schema.losses_for(Engine::Spark);
-    if let Some(observed) = &mut fitted.observed {
-        add_partitions(&mut fitted.fields, std::mem::take(&mut observed.partitions));
-    }
+    add_partitions(&mut fitted);
     fitted.allow_unstated_nulls();
     fitted.rewrite(|trail, field| fit_field(field, trail, schema, markers, &mut losses));
     report_unreadable(&fitted, used_for, &mut losses);
@@ -105,9 +103,11 @@ pub(crate) fn fit_for_json(schema: &Schema) -> Schema {
     fitted.with_losses(losses)
 }
 
-/// A key that the rows have too stays where it is, with a type that reads both.
-fn add_partitions(fields: &mut Vec<Field>, partitions: Vec<Field>) {
-    for partition in partitions {
+/// Makes fields of the columns that a scan found in folders. A key that the rows have too stays where
+/// it is, with a type that reads both.
+pub(in crate::engines) fn add_partitions(schema: &mut Schema) {
+    let Schema { fields, observed, .. } = schema;
+    for partition in observed.iter_mut().flat_map(|observed| observed.partitions.drain(..)) {
         match fields.iter_mut().find(|field| field.name.eq_ignore_ascii_case(&partition.name)) {
             Some(field) => {
                 field.data_type = join_or_json(&[&field.data_type, &partition.data_type])

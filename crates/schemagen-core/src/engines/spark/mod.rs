@@ -14,6 +14,8 @@ mod partitions;
 mod readable;
 mod values;
 
+#[cfg(feature = "iceberg")]
+pub(super) use fit::add_partitions;
 pub(crate) use fit::{fit_for_json, stand_in};
 #[cfg(feature = "text")]
 pub(crate) use {

@@ -19,7 +19,7 @@ pub(super) fn read(opened: Opened) -> Result<Schema> {
         Ok(Some(schema)) => read_alone(&String::from_utf8_lossy(&schema)),
         Ok(None) => Err(Error::schema("the header of this Avro file has no schema")),
         Err(_) if header.limit() == 0 => Err(too_large()),
-        Err(error) if error.raw_os_error().is_some() => Err(error.into()),
+        Err(error) if Opened::is_failure_to_read(&error) => Err(error.into()),
         Err(_) => Err(Error::schema("this Avro file is cut off or damaged in its header")),
     }
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::formats::registry::{Place, neighbours, signs};
 use crate::grammar::avro::definitions;
 use crate::grammar::document::Document;
-use crate::sources::files_in;
-use crate::{Error, Result};
+use crate::sources::{Location, Need, Search, Source, read_ahead};
+use crate::{Error, ErrorKind, Result};
 
 #[derive(Default)]
 struct Index {
@@ -35,12 +35,13 @@ pub(super) fn file_that_defines<'a>(
     user: &Document,
     place: Place<'a>,
 ) -> Result<Option<&'a Document<'a>>> {
-    let (folder, neighbours) = (place.file.parent().unwrap_or(Path::new("")), place.neighbours);
-    let mut index = neighbours.remembered(folder, || Index::of(folder, 1));
+    let (folder, neighbours) =
+        (place.file.path.parent().unwrap_or(Path::new("")), place.neighbours);
+    let mut index = neighbours.remembered(folder, || Index::of(&place.file.at(folder), false));
     if let Some(top) = place.top.filter(|_| index.is_none_or(|own| !own.by_name.contains_key(name)))
     {
         index = neighbours
-            .remembered(top, || DeepIndex(Index::of(top, usize::MAX)))
+            .remembered(top, || DeepIndex(Index::of(&place.file.at(top), true)))
             .map(|deep| &deep.0);
     }
     let Some(found) = index.and_then(|index| index.by_name.get(name)) else {
@@ -65,26 +66,36 @@ pub(super) fn file_that_defines<'a>(
             first.file.display(),
             other.file.display()
         ))),
-        None => neighbours.document(&first.file).map(Some),
+        None => neighbours.document(&place.file.at(&first.file)).map(Some),
     }
 }
 
 impl Index {
-    fn of(folder: &Path, depth: usize) -> Self {
+    fn of(folder: &Location, is_deep: bool) -> Self {
         let mut index = Self::default();
-        for file in files_in(folder, depth) {
-            let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_avros = extension == "avsc" || extension == "avpr";
-            // Other JSON may be data of any size.
-            let is_small = || file.metadata().is_ok_and(|about| about.len() < 1 << 20);
-            if !is_avros && (extension != "json" || !is_small()) {
-                continue;
-            }
-            match neighbours::read(&file) {
+        let mut files = match folder.files(Search { is_deep, ..Search::default() }) {
+            Ok(files) => files,
+            Err(error) => return Self { fault: Some(error), ..index },
+        };
+        let has_extension = |file: &Source, wanted: &str| {
+            file.relative().extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+        };
+        let is_avros = |file: &Source| has_extension(file, "avsc") || has_extension(file, "avpr");
+        // Other JSON may be data of any size.
+        files.retain(|file| {
+            is_avros(file) || has_extension(file, "json") && file.size() < Some(1 << 20)
+        });
+        read_ahead(&mut files, Need::Start);
+        for file in files {
+            let (path, is_avros) =
+                (file.place().map(Path::to_owned).unwrap_or_default(), is_avros(&file));
+            match neighbours::read(file) {
                 Ok(document) if is_avros || signs::is_avro(&document.root) => {
-                    index.add(&file, &document)
+                    index.add(&path, &document)
                 }
-                Err(error) if is_avros => drop(index.fault.get_or_insert(error)),
+                Err(error) if is_avros || error.kind() == ErrorKind::Io => {
+                    index.fault.get_or_insert(error);
+                }
                 _ => {}
             }
         }

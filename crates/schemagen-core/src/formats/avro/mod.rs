@@ -16,7 +16,11 @@ pub(super) const DESCRIPTOR: Descriptor = Descriptor {
     also_holds: Some("other types"),
     readers: &[
         Reader::Text { sniff, read: read::read_text },
-        Reader::Binary { sniff: container::sniff, read: container::read },
+        Reader::Binary {
+            sniff: container::sniff,
+            read: container::read,
+            part_extensions: &["avro"],
+        },
     ],
     writer: Some(Writer::new(&["avsc"], Render::Text(write))),
 };

@@ -52,7 +52,7 @@ impl<'d> Files<'d> {
             Self { all: Vec::new(), by_path: HashMap::new(), place, elsewhere: HashSet::new() };
         files.add(
             document,
-            place.map(|place| tidied(place.file)),
+            place.map(|place| tidied(&place.file.path)),
             Rc::new(Ids::of(&document.root)),
         );
         files
@@ -121,18 +121,21 @@ impl<'d> Files<'d> {
         };
         let target = percent_decode_str(target).decode_utf8_lossy();
         let mut path = tidied(&own.with_file_name(&*target));
-        let mut others =
-            other_places(&target).into_iter().map(|other| tidied(&own.with_file_name(other)));
-        if !path.is_file()
-            && let Some(other) = others.find(|other| other.is_file())
-        {
-            self.elsewhere.insert(other.clone());
-            path = other;
+        let exists = |path: &Path| place.neighbours.exists(&place.file.at(path));
+        if !exists(&path)? {
+            for other in other_places(&target) {
+                let other = tidied(&own.with_file_name(other));
+                if exists(&other).unwrap_or(false) {
+                    self.elsewhere.insert(other.clone());
+                    path = other;
+                    break;
+                }
+            }
         }
         if let Some(known) = self.by_path.get(&path) {
             return Ok(*known);
         }
-        let document = place.neighbours.document(&path)?;
+        let document = place.neighbours.document(&place.file.at(&path))?;
         let ids = place.neighbours.remembered(&path, || Rc::new(Ids::of(&document.root)));
         Ok(self.add(document, Some(path), ids.cloned().unwrap_or_default()))
     }

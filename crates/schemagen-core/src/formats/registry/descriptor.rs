@@ -1,5 +1,5 @@
 //! All that a format says of itself.
-#![cfg_attr(not(feature = "parquet"), allow(dead_code, reason = "the other formats use the rest"))]
+#![cfg_attr(not(feature = "delta"), allow(dead_code, reason = "the other formats use the rest"))]
 
 use super::SchemaText;
 use super::package::Packager;
@@ -14,7 +14,7 @@ pub(crate) struct Descriptor {
     pub extensions: &'static [&'static str],
     /// What else its files may hold, so that a schema must never be written over one.
     pub also_holds: Option<&'static str>,
-    /// One for its text and then one for its binary files, as far as it has those.
+    /// One for its text and then one for its binary files or its folders, as far as it has those.
     pub readers: &'static [Reader],
     pub writer: Option<Writer>,
 }
@@ -30,6 +30,13 @@ pub(crate) enum Reader {
         /// Whether the first bytes are this format's mark.
         sniff: fn(&[u8]) -> bool,
         read: fn(crate::sources::Opened) -> Result<Schema>,
+        /// How the names end of the files of which a folder is one table, if it has such.
+        part_extensions: &'static [&'static str],
+    },
+    #[cfg(feature = "files")]
+    Folder {
+        mark: crate::sources::TableMark,
+        read: fn(&crate::sources::Location) -> Result<Schema>,
     },
 }
 

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::detect::{other_format, read_text, stands_for};
+use super::parts::is_numbered_part;
 use super::{Neighbours, Place, Reader, SchemaText, foreign};
 use crate::grammar::sql::Script;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
-use crate::sources::{Opened, Selection, Source, is_named_compressed, without_compression};
+use crate::sources::{
+    Location, Opened, Selection, Source, TableMark, is_named_compressed, without_compression,
+};
 use crate::tables::migrations::is_step;
 use crate::text::line_and_column;
-use crate::{Error, ErrorKind, Format, Remedy, Result, Tables};
+use crate::{Error, ErrorKind, Format, Remedy, Result, Schema, Tables};
 
 impl Source<'_> {
     /// Whether this holds JSON that is no schema, or source code that we did not write.
@@ -38,14 +41,22 @@ impl Source<'_> {
         let place = self.place().map(Path::to_owned);
         let extension = extension_of(self.relative()).unwrap_or_default();
         let step = (is_among_others && is_step(self.relative())).then_some(file.as_str());
-        let (path, levels) = (self.path().map(Path::to_owned), self.relative().iter().count());
-        let around = path.as_deref().map(|file| Place {
+        let (location, levels) = (self.location(), self.relative().iter().count());
+        let around = location.as_ref().map(|file| Place {
             file,
-            top: file.ancestors().nth(levels).filter(|_| is_found),
+            top: file.path.ancestors().nth(levels).filter(|_| is_found),
             neighbours,
         });
-        let outcome =
-            self.open().and_then(|opened| read(opened, format, &extension, is_found, step, around));
+        let is_data = is_found && is_numbered_part(self.relative());
+        let outcome = match self.as_table() {
+            Some((folder, mark)) => {
+                read_folder(folder, mark).map(|schema| (schema.into(), Some("rows")))
+            }
+            None => self.open().and_then(|opened| match marked_format(&opened.start) {
+                None if is_data => Err(Error::no_schema("this is no data file that has a schema")),
+                _ => read(opened, format, &extension, is_found, step, around),
+            }),
+        };
         let (mut tables, also_holds) = outcome.map_err(|error| error.in_file(&file))?;
         for entry in &mut tables.entries {
             (entry.file, entry.place, entry.also_holds) = (file.clone(), place.clone(), also_holds);
@@ -58,8 +69,25 @@ impl Source<'_> {
     }
 }
 
+fn folder_reader(format: &Format) -> Option<(TableMark, FolderReader)> {
+    match format.descriptor().readers.last()? {
+        Reader::Folder { mark, read } => Some((*mark, *read)),
+        _ => None,
+    }
+}
+
+type FolderReader = fn(&Location) -> Result<Schema>;
+
+fn read_folder(folder: &Location, mark: TableMark) -> Result<Schema> {
+    let mut readers = Format::ALL.iter().filter_map(folder_reader);
+    let (_, read) = readers
+        .find(|(own, _)| own.folder == mark.folder)
+        .ok_or_else(|| Error::schema("this is no table"))?;
+    read(folder)
+}
+
 /// In small letters, and not that of a compression.
-fn extension_of(file: &Path) -> Option<String> {
+pub(super) fn extension_of(file: &Path) -> Option<String> {
     Some(without_compression(file).extension()?.to_string_lossy().to_ascii_lowercase())
 }
 
@@ -71,13 +99,19 @@ pub fn schema_files(format: Option<Format>, output_folder: Option<PathBuf>) -> S
         !other.is_source_code() || format.is_none_or(|named| stands_for(named, **other))
     };
     let takes_file = move |file: &Path| {
+        if is_numbered_part(file) {
+            return true;
+        }
         let Some(extension) = extension_of(file) else {
             return is_named_compressed(file) || is_version(file);
         };
         let mut formats = Format::ALL.iter().filter(is_meant);
         formats.any(|format| format.descriptor().extensions.contains(&extension.as_str()))
     };
+    let is_wanted = |other: &&Format| format.is_none_or(|named| stands_for(named, **other));
+    let marks = Format::ALL.iter().filter(is_wanted).filter_map(folder_reader);
     Selection {
+        table_marks: marks.map(|(mark, _)| mark).collect(),
         noun: "schema",
         is_hidden: Box::new(|name| name.starts_with('.') || name == "__pycache__"),
         enters_any_match: false,
@@ -107,7 +141,7 @@ pub fn refuse_as_data(start: &[u8]) -> Result<()> {
 }
 
 /// The binary format whose mark the first bytes are.
-fn marked_format(start: &[u8]) -> Option<Format> {
+pub(super) fn marked_format(start: &[u8]) -> Option<Format> {
     Format::ALL.iter().copied().find(|format| {
         format
             .descriptor()

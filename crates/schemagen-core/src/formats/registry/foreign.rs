@@ -1,10 +1,8 @@
 //! Files that are known by sight but not read, so that each is refused by its name and never
 //! taken for the nearest thing. Those whose feature may be off are among them.
 
-use serde_json::Value;
-
 use super::SchemaText;
-use super::signs::{could_be_avro_list, is_avro, is_json_schema};
+use super::signs::{could_be_avro_list, is_avro, is_iceberg, is_json_schema};
 use crate::{Error, Remedy, Result};
 
 /// What the first bytes of a binary file show it to be, and what to do about it.
@@ -46,11 +44,11 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
         return Err(Error::feature_is_off("avro").finding_no_schema());
     } else if !cfg!(feature = "json-schema") && is_json_schema(root) {
         return Err(Error::feature_is_off("json-schema").finding_no_schema());
+    } else if !cfg!(feature = "iceberg") && is_iceberg(root) {
+        return Err(Error::feature_is_off("iceberg").finding_no_schema());
     }
-    let language = if is_avro(root) {
+    let language = if is_avro(root) || is_iceberg(root) {
         return Ok(());
-    } else if is_iceberg(root, fields) {
-        "an Iceberg schema"
     } else if root["schemaType"] == "PROTOBUF" {
         "a Protobuf schema"
     } else if fields
@@ -66,11 +64,6 @@ pub(super) fn refuse_schema(text: &SchemaText, is_named: bool) -> Result<()> {
     };
     let error = Error::no_schema(format!("this is {language}, which schemagen does not read"));
     Err(error.with_remedy(Remedy::Translate))
-}
-
-fn is_iceberg(root: &Value, fields: &[Value]) -> bool {
-    root.get("format-version").is_some()
-        || fields.iter().any(|field| field["id"].is_number() && field["required"].is_boolean())
 }
 
 /// The refusal for a text whose first lines have equally many cells, under a header of bare names.

@@ -21,7 +21,7 @@ impl Format {
     /// Whose rules say what data a schema of this format reads: its engine's, or else those of a
     /// [typed reader](Engine::Typed).
     pub fn reading_engine(self) -> Engine {
-        self.engine().unwrap_or(Engine::Typed)
+        self.engine().map_or(Engine::Typed, Engine::loader)
     }
 
     /// The format in which a schema is written if none is named: that of its own engine, or else

@@ -9,6 +9,8 @@ mod format;
 #[cfg(feature = "files")]
 pub(crate) mod neighbours;
 mod package;
+#[cfg(feature = "files")]
+mod parts;
 mod schema_text;
 pub(super) mod signs;
 
@@ -21,4 +23,6 @@ pub(crate) use neighbours::{Neighbours, Place};
 pub use package::{Member, Package, is_generated, place_in_package};
 #[cfg(feature = "codegen")]
 pub(super) use package::{Packager, folders_of};
+#[cfg(feature = "files")]
+pub(crate) use parts::is_named_as_part;
 pub(super) use schema_text::SchemaText;

@@ -10,13 +10,13 @@ use elsa::FrozenMap;
 
 use crate::grammar::document::Document;
 use crate::limits::{MAX_SCHEMA_BYTES, too_large};
-use crate::sources::{Input, Source};
+use crate::sources::{Location, Source};
 use crate::{Error, Result};
 
 /// Where a schema's file is.
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
-    pub file: &'a Path,
+    pub file: &'a Location,
     /// The folder in which a search found it.
     pub top: Option<&'a Path>,
     pub neighbours: &'a Neighbours,
@@ -37,10 +37,20 @@ impl Neighbours {
     }
 
     /// A file that a schema is built from.
-    pub fn document(&self, path: &Path) -> Result<&Document<'static>> {
-        self.used.borrow_mut().insert(path.to_owned());
-        let document = self.remembered(path, || read(path));
+    pub fn document(&self, file: &Location) -> Result<&Document<'static>> {
+        self.used.borrow_mut().insert(file.path.clone());
+        let document = self.remembered(&file.path, || {
+            let found = file
+                .file()
+                .and_then(|found| found.ok_or_else(|| Error::schema("there is no such file")));
+            read(found.map_err(|error| error.in_file(file.path.display()))?)
+        });
         document.ok_or_else(|| Error::schema("it cannot be read"))?.as_ref().map_err(Clone::clone)
+    }
+
+    pub fn exists(&self, file: &Location) -> Result<bool> {
+        let exists = self.remembered(&file.path, || file.file().map(|found| found.is_some()));
+        exists.cloned().unwrap_or(Ok(false))
     }
 
     pub fn into_used(self) -> Vec<PathBuf> {
@@ -48,12 +58,9 @@ impl Neighbours {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Document<'static>> {
-    let source = Source::single(Input::path(path));
+pub(crate) fn read(source: Source) -> Result<Document<'static>> {
     let name = source.name().to_owned();
     let parse = || {
-        // A pipe or a device may never end.
-        source.path().ok_or_else(|| Error::schema("there is no such file"))?;
         let bytes = source.open()?.read_up_to(MAX_SCHEMA_BYTES)?.ok_or_else(too_large)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         Document::of_any_syntax(text).and_then(Document::unwrapped)

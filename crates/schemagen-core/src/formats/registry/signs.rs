@@ -1,5 +1,5 @@
-//! How Avro and JSON Schema are known. This is built even if they are not, so that neither is then
-//! taken for a list of BigQuery's fields.
+//! How Avro, JSON Schema and Iceberg are known. This is built even if they are not, so that none is
+//! then taken for a list of BigQuery's or Spark's fields.
 
 use serde_json::Value;
 
@@ -108,4 +108,22 @@ pub fn streams(root: &Value) -> &[Value] {
     let listed = root["streams"].as_array().or(root["catalog"]["streams"].as_array());
     let alone = (root["type"] == "SCHEMA").then_some(std::slice::from_ref(root));
     listed.map(Vec::as_slice).or(alone).filter(|all| all.iter().any(has_schema)).unwrap_or_default()
+}
+
+pub fn is_iceberg(root: &Value) -> bool {
+    let is_its_field = |field: &Value| field["id"].is_number() && field["required"].is_boolean();
+    let node = root.get("schema").unwrap_or(root);
+    let has_its_keys = node["type"] == "struct" && node["schema-id"].is_number();
+    iceberg_metadata(root).is_some()
+        || has_its_keys
+        || node["fields"].as_array().is_some_and(|fields| fields.iter().any(is_its_field))
+}
+
+/// A metadata file, or the one in a REST catalog's answer.
+pub fn iceberg_metadata(root: &Value) -> Option<&Value> {
+    let has_any = |node: &Value, keys: [&str; 4]| keys.iter().any(|key| node.get(key).is_some());
+    [root, &root["metadata"]].into_iter().find(|node| {
+        node.get("format-version").is_some()
+            && has_any(node, ["schemas", "schema", "table-uuid", "location"])
+    })
 }

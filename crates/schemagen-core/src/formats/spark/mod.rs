@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use self::read::read;
 use self::write::write;
-use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer};
+use super::registry::{Claim, Descriptor, Reader, Render, SchemaText, Writer, signs};
 use crate::Engine;
 
 pub(super) const DESCRIPTOR: Descriptor = Descriptor {
@@ -28,7 +28,7 @@ fn sniff(text: &SchemaText) -> Claim {
         Value::String(name) => name.starts_with(char::is_lowercase),
         other => other["type"].is_string(),
     };
-    if any_has("mode") {
+    if any_has("mode") || text.json_root().is_some_and(signs::is_iceberg) {
         Claim::No
     } else if is_struct {
         Claim::Sure

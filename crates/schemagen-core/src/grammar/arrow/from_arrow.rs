@@ -212,13 +212,35 @@ fn apply_extension(field: &mut Field) {
         ("google:sqlType:interval", DataType::Interval(_)) => {
             DataType::Interval(Interval::Mixed(crate::MICROS))
         }
-        ("arrow.parquet.variant", DataType::Struct(members)) if members.len() == 2 => {
+        ("arrow.bool8", DataType::Int8) => DataType::Boolean,
+        ("google:sqlType:range", DataType::Struct(bounds))
+            if let Some(range) = range_of(bounds) =>
+        {
+            range
+        }
+        // One that is shredded has more members.
+        ("arrow.parquet.variant" | "parquet.variant", DataType::Struct(members))
+            if members.iter().any(|member| member.name == "metadata") =>
+        {
             DataType::Variant
         }
         _ => return,
     };
+    drop_extension(field);
+}
+
+/// For a field whose type now says what its extension did.
+pub fn drop_extension(field: &mut Field) {
     field.metadata.remove(EXTENSION_NAME);
     field.metadata.remove(EXTENSION_METADATA);
+}
+
+fn range_of(bounds: &[Field]) -> Option<DataType> {
+    let [start, end] = bounds else { return None };
+    let is_bound = [DataType::Date, DataType::DATETIME, DataType::timestamp(crate::MICROS)]
+        .contains(&start.data_type);
+    (is_bound && start.data_type == end.data_type)
+        .then(|| DataType::Range(start.data_type.clone().into()))
 }
 
 /// PySpark writes variants and spatial values as structs with a tag on one member.

@@ -4,6 +4,8 @@ mod from_arrow;
 mod json_reader;
 mod to_arrow;
 
+#[cfg(feature = "parquet")]
+pub use from_arrow::drop_extension;
 pub use from_arrow::from_arrow;
 pub use to_arrow::to_arrow;
 

@@ -1,0 +1,72 @@
+//! What a table knows each column by, whatever its name: an id in Iceberg, and a physical name in Delta.
+//!
+//! This is the text of a [`Declaration`], which users pickle. It is JSON with `table`, `last-id`
+//! and `columns`, which has for each path its id, and its type if that is not spelt as usual.
+
+use serde_json::{Map, Value, json};
+
+use crate::engines::ColumnIds;
+use crate::{Declaration, Engine, Loss, Path, Schema, Trail};
+
+#[derive(Default)]
+pub(crate) struct Identities {
+    /// Ids mean something only within one table.
+    table: Option<String>,
+    /// No id is used twice, even once its column is dropped.
+    pub last_id: u64,
+    columns: Map<String, Value>,
+    overridden: Vec<Path>,
+}
+
+impl Identities {
+    pub fn of_table(table: Option<String>) -> Self {
+        Self { table, ..Self::default() }
+    }
+
+    pub fn add(&mut self, trail: &Trail, id: Value, spelling: Option<&str>) {
+        self.last_id = self.last_id.max(id.as_u64().unwrap_or(0));
+        self.columns.insert(Path::from(trail).to_string(), json!([id, spelling]));
+    }
+
+    pub fn declaration(self, engine: Engine, losses: Vec<Loss>) -> Declaration {
+        let text = json!({"table": self.table, "last-id": self.last_id, "columns": self.columns});
+        Declaration::new(engine, &text.to_string(), losses)
+    }
+
+    /// Those of a schema that was read from that engine's table. A merged one has its first's.
+    pub fn of(schema: &Schema, engine: Engine) -> Option<Self> {
+        let declaration = schema.declared.first().filter(|one| one.engine == engine)?;
+        let mut text: Value = declaration.text.parse().ok()?;
+        Some(Self {
+            table: text["table"].as_str().map(str::to_owned),
+            last_id: text["last-id"].as_u64()?,
+            columns: std::mem::take(text.get_mut("columns")?.as_object_mut()?),
+            overridden: declaration.overridden.clone(),
+        })
+    }
+
+    pub fn id(&self, trail: &Trail) -> Option<&Value> {
+        self.columns.get(&Path::from(trail).to_string())?.get(0)
+    }
+
+    /// How the type here was spelt, if that says more than it and it is still the same.
+    #[cfg(feature = "iceberg")]
+    pub fn spelling(&self, trail: &Trail, data_type: &crate::DataType) -> Option<&str> {
+        let path = Path::from(trail);
+        let spelling = self.columns.get(&path.to_string())?[1].as_str()?;
+        let is_same =
+            super::iceberg_types::parse(spelling, trail, &mut Vec::new()).as_ref() == Ok(data_type);
+        (is_same && !self.overridden.contains(&path)).then_some(spelling)
+    }
+
+    /// The ids of both, unless they are of two tables or one has none.
+    pub fn of_both(old: &Schema, new: &Schema, engine: Engine) -> Option<[ColumnIds; 2]> {
+        let (old, new) = (Self::of(old, engine)?, Self::of(new, engine)?);
+        if old.table.as_ref().zip(new.table.as_ref()).is_some_and(|(one, other)| one != other) {
+            return None;
+        }
+        Some([old, new].map(|side| {
+            side.columns.into_iter().map(|(path, column)| (path, column[0].to_string())).collect()
+        }))
+    }
+}
