@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("python") => &[Some(Format::PySpark)],
         Ok("avro") => &[Some(Format::Avro)],
         Ok("json_schema") => &[Some(Format::JsonSchema)],
+        Ok("iceberg") => &[Some(Format::Iceberg)],
         Ok("inline") => &[Some(Format::BigQuery)],
         _ => &[Some(Format::Arrow)],
     };

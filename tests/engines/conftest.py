@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from stores import azure, files, s3, sealed_run  # noqa: F401
 from support import ROOT, SCRATCH, corpus
 
 os.environ.update(TZ="UTC", SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)

@@ -13,11 +13,12 @@ use schemagen_tests::random_table::{LITERALS, Tables, scalars};
 use crate::spelt;
 
 /// Those that load JSON. Avro calls a change safe that drops a field, and judges values as `Typed` does.
+/// Spark loads JSON for Delta and Iceberg.
 const ENGINES: &[Engine] = &[Engine::Spark, Engine::BigQuery, Engine::Typed];
 
 #[test]
 fn no_engine_is_forgotten_here() {
-    assert_eq!([ENGINES, &[Engine::Avro]].concat(), Engine::ALL);
+    assert_eq!([ENGINES, &[Engine::Avro, Engine::Delta, Engine::Iceberg]].concat(), Engine::ALL);
 }
 
 fn one_thread() -> Scan {

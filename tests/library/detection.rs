@@ -77,10 +77,7 @@ fn a_name_that_opens_with_a_nul_is_not_taken_for_utf16() {
 #[test]
 fn another_schema_language_is_refused_by_its_name() {
     let avro = r#"{"type": "record", "name": "U", "fields": [{"name": "n", "type": "int"}]}"#;
-    let iceberg = r#"{"type": "struct", "fields": [{"id": 1, "name": "n", "required": true, "type": "int", "doc": "x"}]}"#;
     for (text, name) in [
-        (iceberg, "an Iceberg schema"),
-        (&format!(r#"{{"format-version": 2, "schemas": [{iceberg}]}}"#), "an Iceberg schema"),
         (r#"{"schemaType": "PROTOBUF", "schema": "message A {}"}"#, "Protobuf"),
         (
             r#"{"type": "struct", "fields": [{"type": "int32", "optional": false, "field": "n"}]}"#,

@@ -5,7 +5,8 @@ use schemagen::{
 };
 use schemagen_tests::random_schema::{SCALARS, schema};
 
-const READABLE: [Format; 11] = [
+const READABLE: [Format; 12] = [
+    Format::Iceberg,
     Format::Avro,
     Format::JsonSchema,
     Format::SparkSql,

@@ -7,7 +7,7 @@ use crate::columns;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/types.md");
 const HEADER: &str =
-    "| Type | BigQuery | Spark | Arrow | Avro | JSON Schema | Rust | PySpark | C# |\n";
+    "| Type | BigQuery | Spark | Arrow | Avro | JSON Schema | Iceberg | Rust | PySpark | C# |\n";
 const NESTED: [&str; 4] =
     ["ARRAY<DATE>", "ARRAY<ARRAY<DATE>>", "MAP<STRING, DATE>", "STRUCT<x: DATE>"];
 
@@ -33,6 +33,7 @@ fn cell(schema: &Schema, format: Format) -> String {
         }
         Format::Avro => word(&text, "/fields/0/type", &["logicalType", "type"]),
         Format::JsonSchema => word(&text, "/properties/a", &["format", "contentEncoding", "type"]),
+        Format::Iceberg => word(&text, "/fields/0/type", &["type"]),
         Format::Rust => between("pub a: ", ", }").replace("std::collections::", ""),
         Format::PySpark => class(between("\"a\", ", "nullable=")),
         _ => class(between("\"a\", new ", "isNullable")),
@@ -46,18 +47,20 @@ fn word(json: &str, pointer: &str, keys: &[&str]) -> String {
     let node = root.pointer(pointer).unwrap();
     match keys.iter().find_map(|key| node.get(key)).unwrap_or(node) {
         serde_json::Value::Array(words) if words.len() > 2 => "any".to_owned(),
+        serde_json::Value::String(name) => name.clone(),
         other => other.to_string().replace(['"', '[', ']'], "").replace(',', " or "),
     }
 }
 
 #[test]
 fn the_page_shows_what_the_writers_do() {
-    use Format::{ArrowJson, Avro, BigQueryDdl, CSharp, JsonSchema, PySpark, Rust, Spark};
-    let mut table = format!("{HEADER}{}|\n", "| --- ".repeat(9));
+    use Format::{ArrowJson, Avro, BigQueryDdl, CSharp, Iceberg, JsonSchema, PySpark, Rust, Spark};
+    let mut table = format!("{HEADER}{}|\n", "| --- ".repeat(10));
     for data_type in SCALARS.iter().chain(&NESTED) {
         let schema = columns(&format!("a: {data_type} NOT NULL"));
-        let cells = [BigQueryDdl, Spark, ArrowJson, Avro, JsonSchema, Rust, PySpark, CSharp]
-            .map(|to| cell(&schema, to));
+        let cells =
+            [BigQueryDdl, Spark, ArrowJson, Avro, JsonSchema, Iceberg, Rust, PySpark, CSharp]
+                .map(|to| cell(&schema, to));
         table += &format!("| `{data_type}` | {} |\n", cells.join(" | "));
     }
     let page = std::fs::read_to_string(PAGE).unwrap();

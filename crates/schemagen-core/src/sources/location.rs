@@ -16,6 +16,7 @@ pub(crate) struct Location {
 
 /// Which files of a folder are wanted. By default, those that stand directly in it.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "stores"), allow(dead_code, reason = "the disk lists all at once"))]
 pub(crate) struct Search<'a> {
     /// Also those of the folders below it.
     pub is_deep: bool,

@@ -58,7 +58,10 @@ def diff(
     """Lists the changes between two schemas, scripts or folders, or in one `table` of them."""
     import json
 
-    before, after = (catalog_of(side, None, include, exclude, storage_options, (table, [])) for side in (old, new))
+    before, after = (
+        catalog_of(side, None, include, exclude, storage_options, (table, []))
+        for side in (old, new)
+    )
     data, texts, notes = before.diff(after, table, engine)
     report(notes, strict=False)
     found = json.loads(data)
@@ -68,7 +71,11 @@ def diff(
 
 
 def merge(
-    *schemas: Any, set: Types | None = None, engine: str | None = None, table: str | None = None, storage_options: Options = None,
+    *schemas: Any,
+    set: Types | None = None,
+    engine: str | None = None,
+    table: str | None = None,
+    storage_options: Options = None,
 ) -> Schema:
     """The narrowest schema that holds them all. `set` maps paths to types, to settle conflicts.
 
@@ -77,7 +84,9 @@ def merge(
     """
     named = []
     for number, schema in enumerate(schemas, 1):
-        catalog = catalog_of(schema, storage_options=storage_options, merging=(table, overrides(set)))
+        catalog = catalog_of(
+            schema, storage_options=storage_options, merging=(table, overrides(set))
+        )
         model = catalog.one(None if catalog.is_one_unnamed() else table)
         named.append((Catalog.name_of(schema) if is_path(schema) else f"schema {number}", model))
     return Schema(Model.merge(named, overrides(set), engine))

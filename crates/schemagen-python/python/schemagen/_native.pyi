@@ -30,7 +30,12 @@ class Model:
 class Catalog:
     @staticmethod
     def from_path(
-        path: str | PathLike[str], format: str | None, include: list[str], exclude: list[str], storage: list[tuple[str, str]], merging: tuple[str | None, list[str]] | None,
+        path: str | PathLike[str],
+        format: str | None,
+        include: list[str],
+        exclude: list[str],
+        storage: list[tuple[str, str]],
+        merging: tuple[str | None, list[str]] | None,
     ) -> Catalog: ...
     @staticmethod
     def name_of(path: str | PathLike[str]) -> str: ...

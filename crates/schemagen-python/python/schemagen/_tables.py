@@ -35,7 +35,12 @@ class Tables(Mapping[str, Schema]):
 
 
 def tables(
-    source: object, format: str | None = None, *, include: Globs = (), exclude: Globs = (), storage_options: Options = None,
+    source: object,
+    format: str | None = None,
+    *,
+    include: Globs = (),
+    exclude: Globs = (),
+    storage_options: Options = None,
 ) -> Tables:
     """Reads every table of a SQL script, a Python module, a folder or a glob.
 

@@ -142,7 +142,7 @@ impl Job {
         let format = self.format(own)?;
         let task = plan::for_one(first_name, stem, self, format)?;
         protected.refuse_to_overwrite(&task.destination)?;
-        if listing.has_searched() {
+        if listing.has_searched() || listing.has_tables() {
             listing.refuse_to_overwrite(task.destination.path())?;
         }
         tables.notes.extend(listing.note_on_output_folder(task.destination.path()));

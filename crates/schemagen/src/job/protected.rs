@@ -44,9 +44,13 @@ impl Protected {
     }
 
     fn as_file_of_table(&self, path: &Path) -> Option<String> {
-        let existing = path.canonicalize().ok()?;
-        let is_inside = self.folders.iter().any(|folder| existing.starts_with(folder));
-        is_inside.then(|| format!("{} is a file of a table among the inputs", path.display()))
+        let around = path.parent()?.canonicalize().ok()?;
+        let is_among_its_files =
+            |table: &PathBuf| around.starts_with(table) && (path.exists() || around != *table);
+        self.folders
+            .iter()
+            .any(is_among_its_files)
+            .then(|| format!("{} lies in a table among the inputs", path.display()))
     }
 
     pub fn refuse_to_overwrite(&self, destination: &Destination) -> Result<()> {

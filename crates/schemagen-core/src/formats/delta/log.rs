@@ -25,8 +25,13 @@ pub(super) fn current_state(folder: &Location) -> Result<State> {
     let newest =
         newest.ok_or_else(|| Error::schema("the log of this Delta table has no commit"))?;
     let is_lost = |later: &u64| *later > newest;
-    if let Some(later) =
-        log.checkpoints.keys().map(|key| key.0).chain(log.checksums.keys().copied()).find(is_lost)
+    if let Some(later) = log
+        .checkpoints
+        .keys()
+        .map(|key| key.0)
+        .chain(log.checksums.keys().copied())
+        .chain(hinted)
+        .find(is_lost)
     {
         return Err(missing(later));
     }
@@ -62,7 +67,7 @@ fn missing(version: u64) -> Error {
     Error::schema(message).with_hint("pass a whole copy of the table")
 }
 
-/// Where to start listing. This may be stale or damaged, and decides nothing.
+/// Where to start listing. This may be stale or damaged, but the log cannot end before it.
 fn hinted_version(folder: &Location) -> Result<Option<u64>> {
     let Some(file) = folder.join("_last_checkpoint").file()? else { return Ok(None) };
     // A writer may replace it at any moment.

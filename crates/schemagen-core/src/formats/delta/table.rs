@@ -31,7 +31,7 @@ pub(super) fn schema_of(metadata: Metadata, clustering: Clustering) -> Result<Sc
     for (key, value) in metadata.configuration.into_iter().flatten() {
         let value = value.unwrap_or_default();
         match key.strip_prefix("delta.constraints.") {
-            Some(name) if is_one_expression(&value, Dialect::Spark) => {
+            Some(name) if is_one_expression(&format!("({value})"), Dialect::Spark) => {
                 let check =
                     Constraint::new(Vec::new(), Rule::Condition(format!("CHECK ({value})")));
                 table.constraints.push(Constraint { name: Some(name.to_owned()), ..check });

@@ -64,7 +64,7 @@ fn current_schema<'v>(document: &Document, metadata: &'v Value) -> Result<&'v Va
         Some(of_view) => &of_view["schema-id"],
         None => &metadata["current-schema-id"],
     };
-    let only = metadata.get("schema").filter(|_| version == 1 && metadata["schemas"].is_null());
+    let only = metadata.get("schema").filter(|_| version == 1 && id.is_null());
     (only.or(item(&metadata["schemas"], "schema-id", id))).ok_or_else(|| {
         document.error("none of `schemas` has the `current-schema-id`", metadata, &Trail::ROOT)
     })
@@ -107,7 +107,11 @@ fn clauses(metadata: &Value, columns: &Columns, losses: &mut Vec<Loss>) -> Resul
 
     let levels = match item(&metadata["partition-specs"], "spec-id", &metadata["default-spec-id"]) {
         Some(spec) => &spec["fields"],
-        None if metadata["partition-specs"].is_null() => &metadata["partition-spec"],
+        None if metadata["default-spec-id"].is_null()
+            && metadata["partition-specs"].get(1).is_none() =>
+        {
+            metadata.get("partition-spec").unwrap_or(&metadata["partition-specs"][0]["fields"])
+        }
         None => {
             return Err(columns.document.error(
                 "none of `partition-specs` has the `default-spec-id`",

@@ -12,7 +12,7 @@ use object_store::list::{PaginatedListOptions, PaginatedListStore};
 use object_store::path::Path as Key;
 use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
 
-use super::errors::{describe, replaced, status_of};
+use super::errors::{describe, is_cut_off, replaced, status_of};
 use super::key_of;
 use super::network::Network;
 use crate::Result;
@@ -22,6 +22,8 @@ use crate::sources::remote::{Object, Store};
 
 /// More than a range is ever cut into.
 pub(super) const ROOM_FOR_A_RANGE: usize = 1 << 20;
+
+const PAGE_RETRIES: usize = 3;
 
 pub(super) trait Api: ObjectStore + PaginatedListStore {}
 
@@ -124,7 +126,14 @@ async fn all_pages(
 ) -> object_store::Result<Vec<ObjectMeta>> {
     let (prefix, mut all) = (Some(prefix.as_str()).filter(|prefix| !prefix.is_empty()), Vec::new());
     loop {
-        let page = api.list_paginated(prefix, options.clone()).await?;
+        let mut page = api.list_paginated(prefix, options.clone()).await;
+        // `object_store` takes up the body of an object again, but not that of a listing.
+        for _ in 0..PAGE_RETRIES {
+            if page.as_ref().is_err_and(is_cut_off) {
+                page = api.list_paginated(prefix, options.clone()).await;
+            }
+        }
+        let page = page?;
         all.extend(page.result.objects);
         options.page_token = page.page_token.filter(|token| !token.is_empty());
         if options.page_token.is_none() || options.max_keys.is_some_and(|few| all.len() >= few) {

@@ -21,6 +21,11 @@ pub(super) fn is_unanswered(error: &object_store::Error) -> bool {
     find::<HttpError>(error).is_some()
 }
 
+/// Whether an answer began, and then broke off.
+pub(super) fn is_cut_off(error: &object_store::Error) -> bool {
+    is_unanswered(error) && find::<RetryError>(error).is_none()
+}
+
 /// `advice` is for a server that refuses.
 pub(super) fn describe(error: &(dyn Cause + 'static), advice: &str) -> Error {
     if let Some(ours) = find::<Error>(error) {

@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use object_store::client::{
+    HttpClient, HttpConnector, HttpError, HttpRequest, HttpResponse, HttpService, ReqwestConnector,
+};
 use object_store::gcp::{GcpCredential, GoogleCloudStorageBuilder, GoogleConfigKey as Key};
-use object_store::{HeaderMap, HeaderValue, StaticCredentialProvider};
+use object_store::{ClientOptions, HeaderValue, StaticCredentialProvider};
 use reqsign_core::{Context, ProvideCredential};
 use reqsign_google::{
     Credential, FileCredentialProvider, ServiceAccount, VmMetadataCredentialProvider,
@@ -37,9 +40,6 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
     }
     let file = all.remove(&Key::ApplicationCredentials);
 
-    // Or else an object that is stored with `Content-Encoding: gzip` comes unpacked, and not in ranges.
-    let as_stored =
-        HeaderMap::from_iter([(http::header::ACCEPT_ENCODING, HeaderValue::from_static("gzip"))]);
     let client = settings::client("google_", &options, all.get(&Key::BaseUrl).map(String::as_str));
     let mut builder = GoogleCloudStorageBuilder::new();
     for (key, value) in &all {
@@ -47,7 +47,8 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
     }
     builder = builder
         .with_bucket_name(url.root.rsplit('/').next().unwrap_or_default())
-        .with_client_options(client.with_default_headers(as_stored))
+        .with_client_options(client)
+        .with_http_connector(AsStored(()))
         .with_retry(settings::retries());
     if settings::is_on(all.get(&Key::SkipSignature)) {
         return unsigned(builder, "skip_signature is only for a public bucket");
@@ -88,6 +89,30 @@ fn translate(login: &Credential) -> GcpCredential {
     }
 }
 
+/// Asks for an object's own bytes. One that is stored with `Content-Encoding: gzip` would otherwise
+/// come unpacked, and not in ranges.
+#[derive(Debug)]
+struct AsStored<T>(T);
+
+impl HttpConnector for AsStored<()> {
+    fn connect(&self, options: &ClientOptions) -> object_store::Result<HttpClient> {
+        Ok(HttpClient::new(AsStored(ReqwestConnector::default().connect(options)?)))
+    }
+}
+
+#[async_trait::async_trait]
+impl HttpService for AsStored<HttpClient> {
+    async fn call(&self, mut request: HttpRequest) -> Result<HttpResponse, HttpError> {
+        // A listing has a query, and must not come compressed.
+        if request.uri().query().is_none() && request.method().is_safe() {
+            request
+                .headers_mut()
+                .insert(http::header::ACCEPT_ENCODING, HeaderValue::from_static("gzip"));
+        }
+        self.0.execute(request).await
+    }
+}
+
 /// The file that is named, or gcloud's, or else the machine's own role. Unlike in the library's
 /// own chain, a file that does not work is an error.
 #[derive(Debug)]
@@ -110,5 +135,46 @@ impl ProvideCredential for DefaultCredentials {
             return Ok(of_file);
         }
         Ok(VmMetadataCredentialProvider::new().provide_credential(context).await.ok().flatten())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytes::Bytes;
+    use reqsign_core::{FileRead, HttpSend, StaticEnv};
+
+    use super::*;
+
+    /// The file that `gcloud auth application-default login` leaves, and Google's answer to it.
+    #[derive(Debug)]
+    struct Gcloud;
+
+    impl FileRead for Gcloud {
+        async fn file_read(&self, path: &str) -> reqsign_core::Result<Vec<u8>> {
+            assert!(
+                std::path::Path::new(path).ends_with("gcloud/application_default_credentials.json")
+            );
+            Ok(br#"{"type": "authorized_user", "client_id": "i", "client_secret": "s", "refresh_token": "mine"}"#.into())
+        }
+    }
+
+    impl HttpSend for Gcloud {
+        async fn http_send(
+            &self,
+            request: http::Request<Bytes>,
+        ) -> reqsign_core::Result<http::Response<Bytes>> {
+            assert!(String::from_utf8_lossy(request.body()).contains("mine"));
+            Ok(http::Response::new(r#"{"access_token": "new", "expires_in": 3600}"#.into()))
+        }
+    }
+
+    #[test]
+    fn gclouds_login_is_traded_for_a_token() {
+        let home = StaticEnv { home_dir: None, envs: [("HOME".into(), "/home/me".into())].into() };
+        let context = Context::new().with_env(home).with_file_read(Gcloud).with_http_send(Gcloud);
+        let found = futures::executor::block_on(
+            DefaultCredentials { file: None }.provide_credential(&context),
+        );
+        assert_eq!(translate(&found.unwrap().unwrap()).bearer, "new");
     }
 }

@@ -11,6 +11,7 @@ use reqsign_core::{Context, HttpSend, OsEnv, ProvideCredential, SigningCredentia
 use reqsign_http_send_reqwest::ReqwestHttpSend;
 
 use super::errors::{describe, without_queries};
+use super::settings::variable;
 use crate::{Error, ErrorKind, Result};
 
 /// How long a machine's own role is waited for. Off the cloud, nobody answers.
@@ -39,8 +40,11 @@ struct Sender {
 impl HttpSend for Sender {
     async fn http_send(
         &self,
-        request: http::Request<Bytes>,
+        mut request: http::Request<Bytes>,
     ) -> reqsign_core::Result<http::Response<Bytes>> {
+        if let Some(own) = own_sts(request.uri()) {
+            *request.uri_mut() = own;
+        }
         if request.uri().scheme() == Some(&http::uri::Scheme::HTTP) {
             return self.near.http_send(request).await;
         }
@@ -49,6 +53,13 @@ impl HttpSend for Sender {
         let far = far.map_err(|error| reqsign_core::Error::unexpected(error.to_string()))?;
         ReqwestHttpSend::new(far).http_send(request).await
     }
+}
+
+/// For a profile's role, `reqsign` would ask AWS even though the user has named another endpoint.
+fn own_sts(uri: &http::Uri) -> Option<http::Uri> {
+    uri.host().filter(|host| host.starts_with("sts.") && host.contains(".amazonaws.com"))?;
+    let endpoint = variable("AWS_ENDPOINT_URL_STS").or_else(|| variable("AWS_ENDPOINT_URL"))?;
+    format!("{}{}", endpoint.trim_end_matches('/'), uri.path_and_query()?).parse().ok()
 }
 
 pub(super) fn failure(error: impl fmt::Display) -> Error {

@@ -68,7 +68,13 @@ impl Network {
                 }
             }
         });
-        Box::new(Body { pieces, unread: Bytes::new(), end: None, task: task.abort_handle() })
+        Box::new(Body {
+            pieces,
+            unread: Bytes::new(),
+            end: None,
+            task: task.abort_handle(),
+            _network: self.clone(),
+        })
     }
 }
 
@@ -78,6 +84,8 @@ struct Body {
     unread: Bytes,
     end: Option<Result<()>>,
     task: AbortHandle,
+    /// A body may outlive its store.
+    _network: Network,
 }
 
 impl Read for Body {

@@ -162,6 +162,11 @@ impl<'a> Listing<'a> {
         self.is_searched
     }
 
+    /// Whether a table's folder is among the sources.
+    pub fn has_tables(&self) -> bool {
+        !self.table_logs.is_empty()
+    }
+
     /// Notes of what was passed over.
     pub fn notes(&self) -> Vec<Loss> {
         let unwanted =

@@ -7,9 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Object;
 use crate::sources::compression::ByteStream;
 
-pub(super) const PART_BYTES: u64 = 4 << 20;
+/// Smaller parts cost the server more, and larger ones leave fewer on their way.
+const PART_BYTES: u64 = 8 << 20;
 /// For all readers of one store together, which bounds the memory.
-const MAX_PARTS_AHEAD: usize = 16;
+const MAX_PARTS_AHEAD: usize = 10;
 /// Who has read this much wants more than a header.
 const HEADER_BYTES: u64 = 32 << 10;
 

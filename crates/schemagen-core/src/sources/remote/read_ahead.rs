@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Object;
-use super::parts::PART_BYTES;
 use crate::sources::Source;
 use crate::sources::compression::ByteStream;
 use crate::sources::input::Origin;
@@ -24,7 +23,7 @@ pub enum Need {
 impl Need {
     /// How many bytes of an object the first request is for.
     pub(in crate::sources) fn first_bytes(self, object: &Object) -> u64 {
-        object.size.unwrap_or(0).min(if self == Self::All { PART_BYTES } else { 64 << 10 })
+        object.size.unwrap_or(0).min(if self == Self::All { 4 << 20 } else { 64 << 10 })
     }
 }
 
