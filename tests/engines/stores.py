@@ -86,7 +86,14 @@ def files(tmp_path_factory):
 
 
 # Folder marks, which the same files on a disk do not have.
-MARKS = ["feed/", "days/", "days/day=2027-01-01/", "parquet/day=1_$folder$", "tables/delta/"]
+MARKS = [
+    "feed/",
+    "days/",
+    "days/day=2027-01-01/",
+    "days/day=2027-01-03/",
+    "parquet/day=1_$folder$",
+    "tables/delta/",
+]
 
 
 @pytest.fixture(scope="session")

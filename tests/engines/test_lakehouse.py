@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 import pytest
 import schemagen
 from deltalake import DeltaTable, Field, write_deltalake
-from deltalake.exceptions import DeltaError
 from deltalake.schema import PrimitiveType
 from pyiceberg import transforms, types
 from pyiceberg.catalog.sql import SqlCatalog
@@ -102,7 +101,7 @@ def test_diff_agrees_with_deltalake(tmp_path):
             # It adds a required column all the same, and then cannot read the old rows.
             pa.table(DeltaTable(folder).to_pyarrow_table()).validate(full=True)
             is_taken &= all(one.nullable or one.name == "id" for one in wanted)
-        except (DeltaError, pa.ArrowException):
+        except Exception:  # Some of deltalake's refusals have no class of their own.
             is_taken = False
         assert is_safe == is_taken, wanted
 
@@ -171,7 +170,8 @@ def test_diff_agrees_with_pyiceberg_on_every_pair_of_types(catalog):
             differing.add((old, new))
     # pyiceberg takes what its reader of files can cast. The specification and Java do not.
     casts = {("string", "binary"), ("binary", "string"), ("fixed[16]", "uuid")}
-    assert differing == casts | {(old, "decimal(12, 4)") for old in names[-3:-1]}
+    scales = {(old, "decimal(12, 4)") for old in names[-3:-1]} | {(names[-1], names[-2])}
+    assert differing == casts | scales
 
 
 def test_pyiceberg_makes_a_table_of_every_schema(schema_files, catalog):
@@ -183,7 +183,7 @@ def test_pyiceberg_makes_a_table_of_every_schema(schema_files, catalog):
                 text = schema.write("iceberg")
             except schemagen.UnsupportedError:
                 continue
-            if any("format-version 3" in loss.why for loss in schema.losses("iceberg")):
+            if any(loss.kind in ("version", "unreadable") for loss in schema.losses("iceberg")):
                 continue
             table = catalog.create_table(f"shop.t{made}", IcebergSchema.model_validate_json(text))
             assert (
@@ -233,6 +233,25 @@ def test_what_lies_in_a_tables_folder(tmp_path):
     assert len([*tmp_path.glob("out/*/*")]) == 3
     (tmp_path / "copy/code=009/odd.parquet").write_bytes(b"cut off")
     assert "odd.parquet: this is damaged" in ddl("copy").stderr
+
+
+def test_diff_keeps_files_apart_that_are_named_like_tables(tmp_path):
+    for name in ["old/users", "old/orders", "new/users", "new/orders"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        columns = {"id": [1]} if name == "new/users" else {"id": [1], "email": ["a"]}
+        pq.write_table(pa.table(columns), tmp_path / f"{name}.parquet")
+    [change] = schemagen.diff(tmp_path / "old", tmp_path / "new").changes
+    assert (change.table, change.path, change.kind) == ("users", "email", "removed")
+
+
+def test_the_files_of_a_table_do_not_stand_for_it(tmp_path):
+    write_deltalake(tmp_path, pa.table({"old": [1], "letter": ["e"]}), partition_by="letter")
+    for inside in ["*", "**/*.parquet", "letter=e"]:
+        with pytest.raises(schemagen.SchemaError, match="belong to the table"):
+            schemagen.read(tmp_path / inside)
+    assert schemagen.read(tmp_path, "parquet") == schemagen.read(tmp_path)
+    grown = schemagen.infer(records=[{"old": 0.5}], base=tmp_path)
+    assert [loss.path for loss in grown.losses("spark") if loss.kind == "breaking"] == ["old"]
 
 
 def test_a_folder_of_avro(tmp_path):

@@ -96,6 +96,8 @@ def test_aws_profiles(s3, issuer, sealed_run, tmp_path):
     write(tmp_path / ".aws/credentials", f"[default]\n{keys}[named]\n{keys}")
     config = f"""[profile process]
 credential_process = {script(tmp_path / "login", process)}
+[profile browser]
+login_session = arn:aws:iam::123456789012:user/me
 [profile sso]
 sso_session = work
 sso_account_id = 123456789012
@@ -114,7 +116,10 @@ sso_start_url = {START_URL}
         return sealed_run("infer", "s3://lake/feed2", *flags, **places, **variables)
 
     assert infer().returncode == 0
-    for profile in ["named", "process", "sso"]:
+    assert infer(AWS_PROFILE="", AWS_ACCESS_KEY_ID="", AWS_SECRET_ACCESS_KEY="").returncode == 0
+    assert "its command fails" in infer(AWS_DEFAULT_PROFILE="browser").stderr
+    script(tmp_path / "aws", process)
+    for profile in ["named", "process", "sso", "browser"]:
         assert infer(AWS_PROFILE=profile).stderr == "", profile
     wrong = {"AWS_ACCESS_KEY_ID": "wrong", "AWS_SECRET_ACCESS_KEY": "SECRET"}
     assert "access is refused (403 InvalidAccessKeyId)" in infer(**wrong).stderr
@@ -174,6 +179,9 @@ def test_a_web_server_gets_only_the_login_in_its_url(store, login_at):
     assert login_at(f"{store.url}/a.json", AWS_ACCESS_KEY_ID=KEY) is None
     login = login_at(store.url.replace("//", "//me:SECRET%21@") + "/a.json")
     assert base64.b64decode(login.split()[1]) == b"me:SECRET!"
+    with serving(lambda request: request.answer(302, headers=[("Location", store.url)])) as first:
+        assert login_at(first.url.replace("//", "//me:SECRET@") + "/a.json?sig=SECRET") is None
+    assert "SECRET" not in str([(path, headers.items()) for _, path, headers in store.seen])
 
 
 def test_with_no_login_a_public_bucket_is_read_and_another_says_so(s3, azure, sealed_run):

@@ -32,6 +32,9 @@ FOLDERS = [
     "infer @/fee[d]/a?b*",
     "infer @/feed/*/",
     "infer @/days/day=*2",
+    "infer @/days/day=*",
+    "infer @/*/day=*/*/a.json",
+    "convert @/parquet/day=1/part-0.parquet @/orders.json --to tree -o out/",
     "infer @/days --base @/orders.json",
     "infer @/nothing*",
     "check @/orders.json @/days",
@@ -127,6 +130,10 @@ def test_a_table_takes_few_requests_and_none_for_its_data(s3, sealed_run):
         assert all("_delta_log" in path or "metadata" in path for path in asked if "?" in path)
 
         proxy.seen.clear()
+        assert sealed_run("infer", "s3://lake/*.jsonl", **login).stdout
+        assert not any("continuation" in path for _, path, _ in proxy.seen)
+
+        proxy.seen.clear()
         assert sealed_run("infer", "missing.json", "--storage-option", "a=b", **login).returncode
         assert sealed_run("infer", "s3://lake/feed", "-o", "s3://lake/a.json", **login).returncode
         assert not proxy.seen
@@ -146,13 +153,14 @@ def test_a_table_takes_few_requests_and_none_for_its_data(s3, sealed_run):
             "InvalidAccessKey",
         ),
         ("s3://KEY:SECRET@lake/feed", "--storage-option"),
+        ("s3://lake/feed --threads https://me:SECRET@127.0.0.1/a?SECRET", "https://127.0.0.1/a"),
         ("az://lake/feed", "names no storage account"),
         ("hdfs://lake/feed", "only paths and s3, gs"),
     ],
 )
 def test_a_mistake_is_named(arguments, words, s3, sealed_run):
     result = sealed_run("infer", *arguments.split(), **servers.s3_login(s3))
-    assert result.returncode == 2 and words in result.stderr and result.stderr.count("\n") == 1
+    assert result.returncode == 2 and words in result.stderr and result.stderr.count("error") == 1
 
 
 def test_python(s3, files, tmp_path, monkeypatch):

@@ -258,3 +258,21 @@ fn iceberg_keeps_ids_and_defaults_and_numbers_new_fields_after_them() {
     assert_eq!(changed("/fields/1/write-default", json!(5)), "n metadata");
     assert_eq!(changed("/fields/1/id", json!(20)), "n removed!, n added");
 }
+
+#[test]
+fn ids_that_we_made_up_say_nothing_of_a_rename() {
+    let bare = |text| Schema::parse(&text_of(&columns(text), Format::Iceberg), None).unwrap();
+    let old = bare("id: INT, a: STRING");
+    assert_eq!(verdicts(&old, &bare("id: INT, b: STRING"), None), "a removed!, b added");
+    assert_eq!(verdicts(&old, &bare("new: DATE, id: INT, a: STRING"), None), "new added");
+}
+
+#[test]
+fn what_a_definition_leaves_unsaid_breaks_nothing() {
+    let parse = |text: &str| Schema::parse(text, None).unwrap();
+    let old = parse("CREATE TABLE t (id INT, day DATE) USING delta PARTITIONED BY (day)");
+    assert_eq!(diff(&old, &old, None).engine, Engine::Delta);
+    assert_eq!(verdicts(&old, &parse(&text_of(&old, Format::Avro)), None), "");
+    let placed = parse("CREATE TABLE t (id INT, day DATE) PARTITIONED BY (day) LOCATION 'a'");
+    assert!(!diff(&old, &placed, None).is_breaking());
+}

@@ -11,6 +11,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 use schemagen::ErrorKind;
+use schemagen::job::Input;
 
 /// How a command ended, as its exit status.
 #[derive(Clone, Copy)]
@@ -24,7 +25,8 @@ enum Status {
 
 /// Runs a command line, the program's name first, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let status = match arguments::Cli::try_parse_from(arguments) {
+    let arguments = Vec::from_iter(arguments);
+    let status = match arguments::Cli::try_parse_from(&arguments) {
         Ok(cli) => commands::run(cli).unwrap_or_else(|error| {
             let status =
                 if error.kind() == ErrorKind::Conflict { Status::Finding } else { Status::Failure };
@@ -32,6 +34,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             status
         }),
         Err(usage) => {
+            // Its message repeats an argument, which may be a URL with a secret.
+            let shown = arguments.iter().map(|word| OsString::from(Input::path(word).name()));
+            let usage = arguments::Cli::try_parse_from(shown).err().unwrap_or(usage);
             let _nowhere_to_report = usage.print();
             if usage.use_stderr() { Status::Failure } else { Status::Done }
         }

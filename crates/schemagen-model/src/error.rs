@@ -113,6 +113,12 @@ impl Error {
         Ok((first?, second?))
     }
 
+    /// The same error, as one of another kind.
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.details.kind = kind;
+        self
+    }
+
     /// Adds a last line, about the run that these errors end.
     pub fn with_summary(mut self, summary: String) -> Self {
         self.details.summary = Some(summary);

@@ -56,8 +56,14 @@ pub fn diff(old: &Schema, new: &Schema, engine: Option<Engine>) -> Diff {
     add_rounded_times(&mut changes, old, new, &old_table.schema);
     add_refusals(&mut changes, &old_table, &new_table);
     // A list of columns says nothing of a table's clauses, and so changes none.
-    if let (Some(old), Some(new)) = (&old_table.schema.table, &new.table) {
-        changes.extend(super::clauses::changes(old, new, &|change| {
+    if let (Some(mut was), Some(mut is)) = (old_table.schema.table, new.table.clone()) {
+        // A record has a name, and says nothing of how its rows are stored.
+        if !old.says_how_it_is_stored() || !new.says_how_it_is_stored() {
+            for table in [&mut was, &mut is] {
+                (table.partitioning, table.clustering, table.options) = Default::default();
+            }
+        }
+        changes.extend(super::clauses::changes(&was, &is, &|change| {
             differ.obstacle(change, &Trail::ROOT)
         }));
     }
@@ -274,6 +280,13 @@ impl Differ<'_> {
     fn retyped(&mut self, old: &DataType, new: &DataType, spot: FieldPair) {
         let FieldPair { trail, old_field, new_field, is_in_array } = spot;
         if old == new && old_field.metadata.get(SQL_TYPE) == new_field.metadata.get(SQL_TYPE) {
+            return;
+        }
+        // Only Iceberg's own schemas can say that a string is a UUID.
+        if old == new
+            && self.rules.loader().is_some()
+            && self.old.home_engine() != self.new.home_engine()
+        {
             return;
         }
         let (was, is) = (self.describe(old, old_field), self.describe(new, new_field));

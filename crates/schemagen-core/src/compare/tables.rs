@@ -14,6 +14,10 @@ pub fn diff_tables(
     table: Option<&str>,
     engine: Option<Engine>,
 ) -> Result<Diff> {
+    let (old, new) = match table.is_none() && old.has_named_files() && new.has_named_files() {
+        true => (old.into_named_files(), new.into_named_files()),
+        false => (old, new),
+    };
     let is_named_in_one = table.is_some_and(|name| old.has(name) || new.has(name));
     let [old, new] = [old, new].map(|side| match table {
         Some(name) if !(is_named_in_one && side.is_one_unnamed()) => side.pick(name)?.readable(),

@@ -37,7 +37,7 @@ mod registry;
 
 pub use registry::{Member, Package, WriteOptions, is_generated, place_in_package};
 #[cfg(feature = "files")]
-pub(crate) use registry::{Neighbours, is_named_as_part};
+pub(crate) use registry::{Neighbours, is_named_as_part, table_marks};
 #[cfg(feature = "files")]
 pub use registry::{refuse_as_data, schema_files};
 

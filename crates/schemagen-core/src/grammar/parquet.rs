@@ -48,5 +48,5 @@ fn footer(file: &Blob) -> Result<Vec<u8>> {
 }
 
 pub fn damaged(reason: impl std::fmt::Display) -> Error {
-    Error::schema(format!("this Parquet file is damaged: {reason}"))
+    Error::schema(format!("this Parquet file cannot be read: {reason}"))
 }

@@ -85,12 +85,25 @@ impl Schema {
         named.or(self.engine).unwrap_or_default().loader()
     }
 
-    /// The format of the table that this was read from, if that keeps its own schema.
-    pub(crate) fn table_format(&self) -> Option<Engine> {
-        self.declared
-            .first()
-            .map(|declaration| declaration.engine)
-            .filter(|own| own.loader() != *own)
+    /// The format of its table, if that keeps its own schema, as Delta and Iceberg do.
+    pub fn table_format(&self) -> Option<Engine> {
+        let is_its_own = |format: &Engine| {
+            self.declared.first().is_some_and(|declaration| declaration.engine == *format)
+                || self
+                    .storage_format()
+                    .is_some_and(|name| name.eq_ignore_ascii_case(format.name()))
+        };
+        Engine::ALL.iter().copied().filter(|engine| engine.loader() != *engine).find(is_its_own)
+    }
+
+    /// What follows `USING`.
+    fn storage_format(&self) -> Option<&str> {
+        self.table.as_ref()?.option(OptionForm::Clause, "USING")
+    }
+
+    /// Avro and JSON Schema give a table a name, but no format, partitioning or option.
+    pub(crate) fn says_how_it_is_stored(&self) -> bool {
+        self.engine.is_some() || self.storage_format().is_some()
     }
 
     /// All that a writer of columns for `engine` has to pass on. A writer of whole tables starts

@@ -52,7 +52,7 @@ impl Location {
     /// there are none.
     pub fn files(&self, search: Search) -> Result<Vec<Source<'static>>> {
         let Some(store) = &self.store else { return files_on_disk(&self.path, search) };
-        let mut objects = store.clone().list(&self.path, search)?;
+        let mut objects = store.clone().list(&self.path, search)?.objects;
         objects.retain(|object| {
             let below = object.path.strip_prefix(&self.path).unwrap_or(&object.path);
             !below.iter().any(is_hidden)

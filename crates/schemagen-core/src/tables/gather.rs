@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::migrations::{Steps, alter_across_files, drop_across_files, is_undo};
-use super::parts::take_tables;
+use super::parts::{read_remote, take_tables};
 use super::{Entry, Merging, Naming, Tables};
 use crate::formats::{Neighbours, schema_files};
 use crate::grammar::sql::dialect_of;
@@ -88,12 +89,20 @@ impl Tables {
             merging.map(|merging| take_tables(&mut sources, format, merging)).unwrap_or_default();
         let merged_count = merged.len();
         gatherer.all.notes.extend(notes);
-        read_ahead(&mut sources, Need::Start);
+        gatherer.ready = read_remote(&sources, format);
+        read_ahead(
+            sources.iter_mut().filter(|source| !gatherer.ready.contains_key(source.name())),
+            Need::Start,
+        );
         for source in sources {
             gatherer.read(source, format);
         }
-        for entry in merged {
-            gatherer.add_entry(entry.clone(), &entry.relative);
+        for mut entry in merged {
+            for file in &mut entry.files {
+                file.name = name_among_files(file, &file.relative, true);
+            }
+            let relative = entry.relative.clone();
+            gatherer.add_entry(entry, &relative);
         }
         let mut all = gatherer.finish(format);
         // A table's folder is one table, as a file is.
@@ -118,6 +127,8 @@ struct Gatherer {
     has_several: bool,
     /// The sources that are not on the disk.
     listed: HashSet<PathBuf>,
+    /// The schemas of those that have been read already.
+    ready: HashMap<String, Arc<Schema>>,
     steps: Steps,
     neighbours: Neighbours,
     /// The relative path and the place of each step's file.
@@ -132,6 +143,14 @@ impl Gatherer {
         let (is_found, place) = (source.is_found(), source.place().map(Path::to_owned));
         if self.has_several && place.as_deref().is_some_and(|file| is_undo(file, &self.listed)) {
             return self.all.notes.push(skipped(file, "it undoes a migration"));
+        }
+        if let Some(schema) = self.ready.get(&file) {
+            let mut tables = Tables::from(Schema::clone(schema));
+            tables
+                .entries
+                .iter_mut()
+                .for_each(|entry| (entry.file, entry.place) = (file.clone(), place.clone()));
+            return self.add(&file, &relative, tables);
         }
         let mut tables = source
             .read_tables(format, self.has_several, &self.neighbours)

@@ -72,6 +72,8 @@ pub struct Entry {
     pub(crate) naming: Naming,
     /// What makes its schema, if that is done only once it is picked.
     pub(crate) deferred: Option<Deferred>,
+    /// The files that it was merged from, if each could as well be a table of its own.
+    pub(crate) files: Vec<Entry>,
 }
 
 /// Makes a schema that may be large, and is seldom asked for.
@@ -122,6 +124,7 @@ impl Entry {
             is_dropped: false,
             naming,
             deferred: None,
+            files: Vec::new(),
         }
     }
 
@@ -276,6 +279,20 @@ impl Tables {
             }];
         }
         self
+    }
+
+    pub(crate) fn has_named_files(&self) -> bool {
+        self.entries.iter().any(|entry| !entry.files.is_empty())
+    }
+
+    /// Takes `users.parquet` and `orders.parquet` for two tables again.
+    pub(crate) fn into_named_files(self) -> Self {
+        let apart = |entry: Entry| if entry.files.is_empty() { vec![entry] } else { entry.files };
+        Self {
+            entries: self.entries.into_iter().flat_map(apart).collect(),
+            is_searched: true,
+            ..self
+        }
     }
 
     /// Marks the entries that are alone in their files.

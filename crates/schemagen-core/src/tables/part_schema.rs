@@ -7,8 +7,8 @@ use crate::engines::{DataFile, Effect, Reading};
 use crate::syntax::Dialect;
 use crate::text::fold_case;
 use crate::{
-    Engine, ErrorKind, Field, Format, Loss, LossKind, OptionForm, Partitioning, Path, Result,
-    Schema, Table, TypeOverride,
+    Engine, Field, Format, Loss, LossKind, OptionForm, Partitioning, Path, Result, Schema, Table,
+    TypeOverride,
 };
 
 /// One file of a table.
@@ -56,19 +56,13 @@ fn merged(
 ) -> Result<Schema> {
     let what =
         format!("{files} files with {} different schemas are read as one table", schemas.len());
-    let mut schema = match merge(schemas.clone(), &[]) {
-        Err(error) if error.kind() == ErrorKind::Conflict => {
-            // The others may be for a partition column, or for another table.
-            let applies = |wanted: &&TypeOverride| {
-                schemas.iter().any(|(_, one)| one.clone().set(wanted).is_ok())
-            };
-            let overrides = Vec::from_iter(overrides.iter().filter(applies).cloned());
-            merge(schemas, &overrides)
-        }
-        other => other,
-    }?;
+    // The others may be for a partition column, or for another table.
+    let applies =
+        |wanted: &&TypeOverride| schemas.iter().any(|(_, one)| one.clone().set(wanted).is_ok());
+    let overrides = Vec::from_iter(overrides.iter().filter(applies).cloned());
+    let mut schema = merge(schemas, &overrides)?;
     let why = "--table picks one file by its name";
-    schema.losses.push(Loss::new(LossKind::Data, Path::ROOT, what, why));
+    schema.losses.push(Loss::new(LossKind::Skipped, Path::ROOT, what, why));
     Ok(schema)
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Entry;
 use super::part_schema::{Part, schema_of};
-use crate::formats::is_named_as_part;
+use crate::formats::{is_named_as_part, table_marks};
 use crate::sources::{Source, stem};
 use crate::{Engine, Error, Field, Format, Loss, LossKind, Result, Schema, TypeOverride, parallel};
 
@@ -38,7 +38,7 @@ pub(super) fn take_tables(
         return Default::default();
     }
     let hidden = Vec::from_iter(
-        sources.extract_if(.., |source| source.is_found() && is_hidden(source.relative())),
+        sources.extract_if(.., |source| is_candidate(source) && is_hidden(source.relative())),
     );
     let candidates = Vec::from_iter(sources.extract_if(.., |source| is_candidate(source)));
     let schemas = read_all(&candidates, format);
@@ -54,17 +54,12 @@ pub(super) fn take_tables(
             sources.extend(files.into_iter().map(|(source, _)| source));
             continue;
         }
-        let schema =
-            parts_of(&files, &folder).and_then(|parts| schema_of(&parts, merging.overrides));
-        let file = folder.path.display().to_string();
-        let entry = Entry::unnamed(schema.map_err(|error| error.finding_fault().in_file(&file)));
+        let parts =
+            refuse_if_managed(&files, &folder, format).and_then(|()| parts_of(&files, &folder));
+        let schema = parts.and_then(|parts| schema_of(&parts, merging.overrides));
         entries.push(Entry {
-            file,
-            relative: folder.relative,
-            is_alone: true,
-            also_holds: Some("rows"),
-            place: Some(folder.path),
-            ..entry
+            files: named_files(&files),
+            ..entry(&folder.path, &folder.relative, schema)
         });
     }
     let note = hidden.first().map(|first| {
@@ -83,6 +78,64 @@ pub(super) fn take_tables(
     (entries, note.into_iter().collect())
 }
 
+fn entry(place: &Path, relative: &Path, schema: Result<Schema>) -> Entry {
+    let file = place.display().to_string();
+    let schema = schema.map_err(|error| error.finding_fault().in_file(&file));
+    let (place, relative) = (Some(place.to_owned()), relative.to_owned());
+    Entry {
+        file,
+        relative,
+        place,
+        is_alone: true,
+        also_holds: Some("rows"),
+        ..Entry::unnamed(schema)
+    }
+}
+
+/// Each file as a table, if all are named as people name tables, and not as programs name parts.
+fn named_files(files: &[(Source, Read)]) -> Vec<Entry> {
+    let as_table = |(source, read): &(Source, Read)| {
+        let name = source.relative().to_string_lossy();
+        let (_, schema) = read.as_ref().ok()?.as_ref()?;
+        let is_part =
+            name.contains('=') || stem(source.relative()).contains(|c: char| c.is_ascii_digit());
+        Some(entry(
+            source.place().filter(|_| !is_part)?,
+            source.relative(),
+            Ok(Schema::clone(schema)),
+        ))
+    };
+    files.iter().map(as_table).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// The files of a Delta or Iceberg table have the columns that it once had. A glob or the path of a
+/// partition leads past its folder.
+fn refuse_if_managed(
+    files: &[(Source, Read)],
+    folder: &Folder,
+    format: Option<Format>,
+) -> Result<()> {
+    let Some(file) = files.first().and_then(|(source, _)| source.location()) else { return Ok(()) };
+    let is_inside = |place: &Path| is_partition(place) || place.ends_with("data");
+    let table =
+        file.at(folder.path.ancestors().find(|place| !is_inside(place)).unwrap_or(&folder.path));
+    // A login may be good for the files alone.
+    if table_marks(format).iter().any(|mark| mark.is_on(&table).unwrap_or(false)) {
+        let message = format!(
+            "these files belong to the table {}, whose schema may differ",
+            table.path.join("").display()
+        );
+        return Err(Error::schema(message)
+            .with_hint("pass that folder, or convert them with --from parquet"));
+    }
+    Ok(())
+}
+
+fn is_partition(folder: &Path) -> bool {
+    let name = folder.file_name().map(|name| name.to_string_lossy());
+    name.is_some_and(|name| name.contains('=') || !name.contains(char::is_alphabetic))
+}
+
 fn is_hidden(relative: &Path) -> bool {
     relative
         .iter()
@@ -91,6 +144,18 @@ fn is_hidden(relative: &Path) -> bool {
 
 /// `None` for a file that is not what its name suggests.
 type Read = Result<Option<(Format, Arc<Schema>)>>;
+
+/// The schemas of the data files in stores, by name. One after another, each would wait for its footer.
+pub(super) fn read_remote(
+    sources: &[Source],
+    format: Option<Format>,
+) -> HashMap<String, Arc<Schema>> {
+    let is_part =
+        |source: &&Source| source.is_remote() && source.path().is_some_and(is_named_as_part);
+    let parts = Vec::from_iter(sources.iter().filter(is_part).filter_map(Source::again));
+    let schemas = parts.iter().zip(read_all(&parts, format));
+    schemas.filter_map(|(part, read)| Some((part.name().to_owned(), read.ok()??.1))).collect()
+}
 
 /// Files of one schema share it, since there may be very many.
 fn read_all(sources: &[Source], format: Option<Format>) -> Vec<Read> {
@@ -126,10 +191,6 @@ struct Folder {
 
 impl Folder {
     fn of(file: &Source) -> Self {
-        let is_partition = |folder: &Path| {
-            let name = folder.file_name().map(|name| name.to_string_lossy());
-            name.is_some_and(|name| name.contains('=') || !name.contains(char::is_alphabetic))
-        };
         let mut folders = file
             .relative()
             .ancestors()

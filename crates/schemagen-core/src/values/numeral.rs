@@ -229,9 +229,21 @@ fn parse_exponent(text: &[u8]) -> Option<i64> {
     let value = digits.iter().try_fold(0, |value: i64, byte| {
         byte.is_ascii_digit().then(|| (value * 10 + i64::from(byte - b'0')).min(1 << 40))
     })?;
-    (!digits.is_empty()).then_some(if text[0] == b'-' { -value } else { value })
+    (!digits.is_empty()).then_some(if text.starts_with(b"-") { -value } else { value })
 }
 
 fn clamp(digits: i64) -> u16 {
     digits.clamp(0, 9999) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_exponent_needs_digits() {
+        for (text, is_number) in [("e", false), ("1e", false), ("1E-", false), ("1E-2", true)] {
+            assert_eq!(Numeral::parse(text.as_bytes()).is_some(), is_number, "{text}");
+        }
+    }
 }

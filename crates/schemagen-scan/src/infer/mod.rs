@@ -170,12 +170,30 @@ impl Infer {
             None => inferred,
         };
         stated.adjust(&mut schema, self, shape, partitions)?;
+        schema.losses.extend(self.obstacles_to_table(&schema));
         for &engine in Engine::ALL.iter().filter(|engine| engine.loader() == **engine) {
             let losses =
                 obstacles::losses(&schema, engine, &self.scan.options.reading, shape, partitions);
             schema.engine_losses.extend(losses.into_iter().map(|loss| (engine, loss)));
         }
         Ok(schema)
+    }
+
+    /// A base grows by its loader's rules, and a Delta or Iceberg table has stricter ones.
+    fn obstacles_to_table(&self, grown: &Schema) -> Vec<Loss> {
+        let tables = self.base.iter().filter(|base| base.table_format().is_some());
+        let changes =
+            tables.flat_map(|base| schemagen_core::compare::diff(base, grown, None).changes);
+        changes
+            .filter_map(|change| {
+                Some(Loss::new(
+                    LossKind::Breaking,
+                    change.path.clone(),
+                    change.summary(),
+                    change.breaks?,
+                ))
+            })
+            .collect()
     }
 
     fn mode(&self) -> Mode {

@@ -281,7 +281,7 @@ impl Ledger {
         }
         let Some((place, error)) = self.failure.take() else { return Ok(self) };
         let error = error.in_file(&self.names[place.source as usize]);
-        Err(match self.locate(place) {
+        Err(match self.locate(place).filter(|_| error.kind() != ErrorKind::Io) {
             Some(at) => error.on_line(at.line, Some(at.column)),
             None => error,
         })

@@ -19,7 +19,9 @@ use schemagen_core::sources::{Listing, Selection, refuse_url_as_output};
 use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
-use crate::{Adjustments, Diff, Engine, Error, Format, Merge, Result, Tables, WriteOptions};
+use crate::{
+    Adjustments, Diff, Engine, Error, ErrorKind, Format, Merge, Result, Tables, WriteOptions,
+};
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
 /// which of their files and tables are meant.
@@ -188,7 +190,8 @@ impl Job {
 /// Checks data against the schema in a file.
 #[cfg(feature = "scan")]
 pub fn check(check: &Check, schema: Input, data: Vec<Input>) -> Result<Report> {
-    check.run(&picked(schema, &check.adjustments)?.only()?, data)
+    let schema = picked(schema, &check.adjustments).and_then(Tables::only);
+    check.run(&schema.map_err(as_bad_input)?, data)
 }
 
 /// Compares the tables of two files or folders.
@@ -196,7 +199,16 @@ pub fn diff(old: Input, new: Input, engine: Option<Engine>) -> Result<Diff> {
     let table = old.table().or(new.table()).map(str::to_owned);
     let read = |side: Input| Tables::read_merged(side.with_table(table.as_deref()), None, &[]);
     let (old, new) = Error::both(read(old), read(new))?;
-    crate::diff_tables(old, new, table.as_deref(), engine)
+    crate::diff_tables(old, new, table.as_deref(), engine).map_err(|error| match error.kind() {
+        ErrorKind::Conflict => as_bad_input(error)
+            .with_hint("`schemagen merge` takes that, and writes a schema to compare"),
+        _ => error,
+    })
+}
+
+/// Files that disagree are a finding only of a command that was asked to merge them.
+fn as_bad_input(error: Error) -> Error {
+    if error.kind() == ErrorKind::Conflict { error.with_kind(ErrorKind::Schema) } else { error }
 }
 
 /// The tables of an input, or the one that it names.

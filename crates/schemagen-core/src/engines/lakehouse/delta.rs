@@ -93,7 +93,7 @@ impl EngineRules for Delta {
                 _ => None,
             },
             Alteration::Partitioning => Some(NO_SUCH_CHANGE),
-            Alteration::Option(option) => obstacle_to_option(option),
+            Alteration::Option(option) => obstacle_to_option(place, option),
             _ => None,
         }
     }

@@ -75,16 +75,7 @@ impl EngineRules for Iceberg {
             property(place, FORMAT_VERSION).and_then(|version| version.parse::<u8>().ok());
         let is_too_old = version.is_some_and(|version| version < 3);
         match change {
-            Alteration::Option(option) => obstacle_to_option(option),
-            // Only Iceberg's own schemas can say that a string is a UUID.
-            Alteration::Retype { old, new, .. }
-                if old.data_type == new.data_type
-                    && [place.old, place.new]
-                        .iter()
-                        .any(|side| side.home_engine() != Some(Engine::Iceberg)) =>
-            {
-                None
-            }
+            Alteration::Option(option) => obstacle_to_option(place, option),
             _ if place.trail.is_in_key() => Some("Iceberg does not change the keys of a map"),
             Alteration::Add(field) if is_too_old && iceberg_fit::needs_version_3(field) => {
                 Some("its type or its default needs format-version 3")

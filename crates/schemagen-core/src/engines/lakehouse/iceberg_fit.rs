@@ -31,6 +31,15 @@ pub(super) fn fit(schema: &Schema) -> Fitted {
             DataType::List(inner) | DataType::Map(_, inner) => {
                 inner.nullable |= inner.data_type == DataType::Null
             }
+            DataType::Struct(fields) if fields.is_empty() => {
+                let why = "no Parquet file can hold it, and pyiceberg may refuse it";
+                losses.push(Loss::new(
+                    LossKind::Unreadable,
+                    trail,
+                    "is a struct with no field",
+                    why,
+                ));
+            }
             DataType::Struct(_) => {}
             // Inferred JSON is just a value of no one type, which Spark reads as a plain string.
             DataType::Json if schema.rows == Rows::Inferred => *data_type = DataType::STRING,

@@ -1,7 +1,7 @@
 //! What a table knows each column by, whatever its name: an id in Iceberg, and a physical name in Delta.
 //!
-//! This is the text of a [`Declaration`], which users pickle. It is JSON with `table`, `last-id`
-//! and `columns`, which has for each path its id, and its type if that is not spelt as usual.
+//! This is the text of a [`Declaration`], which users pickle. It is JSON with `table`, `schema-id`,
+//! `last-id` and `columns`, which has for each path its id, and its type if that is not spelt as usual.
 
 use serde_json::{Map, Value, json};
 
@@ -12,6 +12,8 @@ use crate::{Declaration, Engine, Loss, Path, Schema, Trail};
 pub(crate) struct Identities {
     /// Ids mean something only within one table.
     table: Option<String>,
+    /// Which of an Iceberg table's schemas this is.
+    pub schema_id: Option<u64>,
     /// No id is used twice, even once its column is dropped.
     pub last_id: u64,
     columns: Map<String, Value>,
@@ -29,7 +31,7 @@ impl Identities {
     }
 
     pub fn declaration(self, engine: Engine, losses: Vec<Loss>) -> Declaration {
-        let text = json!({"table": self.table, "last-id": self.last_id, "columns": self.columns});
+        let text = json!({"table": self.table, "schema-id": self.schema_id, "last-id": self.last_id, "columns": self.columns});
         Declaration::new(engine, &text.to_string(), losses)
     }
 
@@ -39,6 +41,7 @@ impl Identities {
         let mut text: Value = declaration.text.parse().ok()?;
         Some(Self {
             table: text["table"].as_str().map(str::to_owned),
+            schema_id: text["schema-id"].as_u64(),
             last_id: text["last-id"].as_u64()?,
             columns: std::mem::take(text.get_mut("columns")?.as_object_mut()?),
             overridden: declaration.overridden.clone(),
@@ -59,10 +62,20 @@ impl Identities {
         (is_same && !self.overridden.contains(&path)).then_some(spelling)
     }
 
-    /// The ids of both, unless they are of two tables or one has none.
+    /// Whether the columns are only numbered in order, as in the first schema of a table that is yet
+    /// to be made. That is what we write for a schema that has no ids.
+    fn are_made_up(&self) -> bool {
+        self.table.is_none()
+            && self.schema_id == Some(0)
+            && self.last_id == self.columns.len() as u64
+    }
+
+    /// The ids of both, unless they are of two tables or one has none of its own.
     pub fn of_both(old: &Schema, new: &Schema, engine: Engine) -> Option<[ColumnIds; 2]> {
         let (old, new) = (Self::of(old, engine)?, Self::of(new, engine)?);
-        if old.table.as_ref().zip(new.table.as_ref()).is_some_and(|(one, other)| one != other) {
+        if new.are_made_up()
+            || old.table.as_ref().zip(new.table.as_ref()).is_some_and(|(one, other)| one != other)
+        {
             return None;
         }
         Some([old, new].map(|side| {

@@ -20,7 +20,7 @@ pub(crate) use identities::Identities;
 use super::Altered;
 use crate::grammar::sql::variables::escape_variables;
 use crate::syntax::Dialect;
-use crate::{OptionForm, Table, TableOption};
+use crate::{OptionForm, Schema, Table, TableOption};
 
 pub(crate) const FORMAT_VERSION: &str = "format-version";
 
@@ -41,7 +41,13 @@ fn property<'a>(place: Altered<'a>, key: &str) -> Option<&'a str> {
     tables.find_map(|table| table.option(OptionForm::Property, key))
 }
 
-fn obstacle_to_option(option: &TableOption) -> Option<&'static str> {
-    (option.form == OptionForm::Clause && ["USING", "LOCATION"].contains(&&*option.name))
+/// A definition may leave the format and the place unsaid.
+fn obstacle_to_option(place: Altered, option: &TableOption) -> Option<&'static str> {
+    let is_stated = |side: &&Schema| {
+        side.table
+            .as_ref()
+            .is_some_and(|table| table.option(OptionForm::Clause, &option.name).is_some())
+    };
+    (["USING", "LOCATION"].contains(&&*option.name) && [place.old, place.new].iter().all(is_stated))
         .then_some("that is another table, which lacks the old rows")
 }

@@ -21,7 +21,7 @@ const RECORDS: [&str; 5] =
 
 pub(super) fn read(document: &Document) -> Result<Schema> {
     let (root, metadata) = (&document.root, iceberg_metadata(&document.root));
-    let (node, identities) = match metadata {
+    let (node, mut identities) = match metadata {
         Some(metadata) => {
             let mut identities =
                 Identities::of_table(metadata["table-uuid"].as_str().map(str::to_owned));
@@ -31,6 +31,7 @@ pub(super) fn read(document: &Document) -> Result<Schema> {
         }
         None => (root.get("schema").unwrap_or(root), Identities::default()),
     };
+    identities.schema_id = node["schema-id"].as_u64();
     let mut reader = SchemaReader::new(document, identities);
     let mut schema = Schema::new(reader.root(node)?).with_rows(Rows::Connected);
     let columns = Columns { document, paths: &reader.paths };

@@ -20,9 +20,16 @@ pub(super) fn write(schema: &Schema, _options: &WriteOptions) -> Result<Written>
     let Schema { fields, mut losses, .. } = Engine::Iceberg.rules().fit(&schema).into_result()?;
 
     let identities = Identities::of(&schema, Engine::Iceberg).unwrap_or_default();
-    let mut writer =
-        Writer { last_id: identities.last_id, identities, identifiers: HashMap::new() };
-    let mut root = vec![("type", Json::Text("struct")), ("schema-id", Json::of(0))];
+    let mut writer = Writer {
+        last_id: identities.last_id,
+        highest_written: 0,
+        identities,
+        identifiers: HashMap::new(),
+    };
+    let mut root = vec![
+        ("type", Json::Text("struct")),
+        ("schema-id", Json::of(writer.identities.schema_id.unwrap_or(0))),
+    ];
     let list = writer.fields(&fields, &Trail::ROOT, true);
     if let Some(key) = key {
         let ids = key.columns.iter().map(|column| writer.identifiers.get(column).copied());
@@ -34,6 +41,10 @@ pub(super) fn write(schema: &Schema, _options: &WriteOptions) -> Result<Written>
             )),
         }
     }
+    if writer.highest_written < writer.last_id {
+        let why = "a bare schema has no place for it; to add fields, start from the table, or they get the ids of dropped ones";
+        losses.push(Loss::of_clause(format_args!("the last-column-id {}", writer.last_id), why));
+    }
     root.push(("fields", list));
     Ok(Written { output: Json::Object(root).to_text()?, losses })
 }
@@ -41,16 +52,17 @@ pub(super) fn write(schema: &Schema, _options: &WriteOptions) -> Result<Written>
 struct Writer {
     identities: Identities,
     last_id: u64,
+    highest_written: u64,
     /// The fields that may be part of a key.
     identifiers: HashMap<Path, u64>,
 }
 
 impl Writer {
     fn id(&mut self, trail: &Trail) -> u64 {
-        self.identities.id(trail).and_then(|id| id.as_u64()).unwrap_or_else(|| {
-            self.last_id += 1;
-            self.last_id
-        })
+        let id = self.identities.id(trail).and_then(|id| id.as_u64()).unwrap_or(self.last_id + 1);
+        self.last_id = self.last_id.max(id);
+        self.highest_written = self.highest_written.max(id);
+        id
     }
 
     /// As in Iceberg's own libraries, a struct's fields are numbered before what is in them.

@@ -121,7 +121,8 @@ impl<'d> Files<'d> {
         };
         let target = percent_decode_str(target).decode_utf8_lossy();
         let mut path = tidied(&own.with_file_name(&*target));
-        let exists = |path: &Path| place.neighbours.exists(&place.file.at(path));
+        let exists =
+            |path: &Path| place.neighbours.find(&place.file.at(path)).map(|found| found.is_some());
         if !exists(&path)? {
             for other in other_places(&target) {
                 let other = tidied(&own.with_file_name(other));

@@ -69,6 +69,12 @@ impl Source<'_> {
     }
 }
 
+/// How the folders of tables are known, if `format` stands for theirs.
+pub(crate) fn table_marks(format: Option<Format>) -> Vec<TableMark> {
+    let is_wanted = |other: &&Format| format.is_none_or(|named| stands_for(named, **other));
+    Format::ALL.iter().filter(is_wanted).filter_map(folder_reader).map(|(mark, _)| mark).collect()
+}
+
 fn folder_reader(format: &Format) -> Option<(TableMark, FolderReader)> {
     match format.descriptor().readers.last()? {
         Reader::Folder { mark, read } => Some((*mark, *read)),
@@ -108,10 +114,8 @@ pub fn schema_files(format: Option<Format>, output_folder: Option<PathBuf>) -> S
         let mut formats = Format::ALL.iter().filter(is_meant);
         formats.any(|format| format.descriptor().extensions.contains(&extension.as_str()))
     };
-    let is_wanted = |other: &&Format| format.is_none_or(|named| stands_for(named, **other));
-    let marks = Format::ALL.iter().filter(is_wanted).filter_map(folder_reader);
     Selection {
-        table_marks: marks.map(|(mark, _)| mark).collect(),
+        table_marks: table_marks(format),
         noun: "schema",
         is_hidden: Box::new(|name| name.starts_with('.') || name == "__pycache__"),
         enters_any_match: false,
@@ -167,7 +171,9 @@ fn read(
         }
         (Some(found), _) => found.descriptor().readers.last(),
         // A format that is only binary says best what is wrong with the file.
-        (None, named) => named.and_then(|named| named.descriptor().readers.first()),
+        (None, named) => named
+            .filter(|named| !is_found || named.descriptor().extensions.contains(&extension))
+            .and_then(|named| named.descriptor().readers.first()),
     };
     if let Some(Reader::Binary { read, .. }) = reader {
         return Ok((read(opened)?.into(), Some("rows")));

@@ -23,6 +23,6 @@ pub(crate) use neighbours::{Neighbours, Place};
 pub use package::{Member, Package, is_generated, place_in_package};
 #[cfg(feature = "codegen")]
 pub(super) use package::{Packager, folders_of};
-#[cfg(feature = "files")]
-pub(crate) use parts::is_named_as_part;
 pub(super) use schema_text::SchemaText;
+#[cfg(feature = "files")]
+pub(crate) use {files::table_marks, parts::is_named_as_part};

@@ -40,17 +40,18 @@ impl Neighbours {
     pub fn document(&self, file: &Location) -> Result<&Document<'static>> {
         self.used.borrow_mut().insert(file.path.clone());
         let document = self.remembered(&file.path, || {
-            let found = file
-                .file()
+            let found = self
+                .find(file)
                 .and_then(|found| found.ok_or_else(|| Error::schema("there is no such file")));
             read(found.map_err(|error| error.in_file(file.path.display()))?)
         });
         document.ok_or_else(|| Error::schema("it cannot be read"))?.as_ref().map_err(Clone::clone)
     }
 
-    pub fn exists(&self, file: &Location) -> Result<bool> {
-        let exists = self.remembered(&file.path, || file.file().map(|found| found.is_some()));
-        exists.cloned().unwrap_or(Ok(false))
+    /// The file that is there, if any. A store is asked once.
+    pub fn find(&self, file: &Location) -> Result<Option<Source<'static>>> {
+        let Some(found) = self.remembered(&file.path, || file.file()) else { return Ok(None) };
+        Ok(found.as_ref().map_err(Clone::clone)?.as_ref().and_then(Source::again))
     }
 
     pub fn into_used(self) -> Vec<PathBuf> {

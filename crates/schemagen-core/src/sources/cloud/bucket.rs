@@ -10,15 +10,15 @@ use bytes::Bytes;
 use futures::{Stream, TryFutureExt, TryStreamExt};
 use object_store::list::{PaginatedListOptions, PaginatedListStore};
 use object_store::path::Path as Key;
-use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
+use object_store::{GetOptions, ListResult, ObjectMeta, ObjectStore, ObjectStoreExt};
 
-use super::errors::{describe, is_cut_off, replaced, status_of};
+use super::errors::{describe, is_cut_off, of_settings, replaced, status_of};
 use super::key_of;
 use super::network::Network;
 use crate::Result;
 use crate::sources::Search;
 use crate::sources::compression::ByteStream;
-use crate::sources::remote::{Object, Store};
+use crate::sources::remote::{Listed, Object, Store};
 
 /// More than a range is ever cut into.
 pub(super) const ROOM_FOR_A_RANGE: usize = 1 << 20;
@@ -40,7 +40,7 @@ impl Client {
         "check that this login is still valid, and may list and read here";
 
     pub fn new(built: object_store::Result<impl Api>, advice: &'static str) -> Result<Self> {
-        Ok(Self { api: Arc::new(built.map_err(|error| describe(&error, advice))?), advice })
+        Ok(Self { api: Arc::new(built.map_err(|error| of_settings(&error))?), advice })
     }
 }
 
@@ -66,7 +66,8 @@ impl Bucket {
             store: self.clone(),
             path,
             size: Some(about.size),
-            version: about.e_tag,
+            // Azure lists a version without the quotes that it has in a header.
+            version: about.e_tag.map(|tag| format!("\"{}\"", tag.trim_matches('"'))),
             query: None,
         }
     }
@@ -88,7 +89,7 @@ impl Store for Bucket {
         Ok(about.map(|about| self.found(about)))
     }
 
-    fn list(self: Arc<Self>, folder: &Path, search: Search) -> Result<Vec<Object>> {
+    fn list(self: Arc<Self>, folder: &Path, search: Search) -> Result<Listed> {
         let folder = self.key(folder)?;
         let inside = if folder.is_root() { String::new() } else { format!("{folder}/") };
         let options = PaginatedListOptions {
@@ -103,10 +104,11 @@ impl Store for Bucket {
         let pages = all_pages(self.client.api.clone(), inside + &start, options);
         let advice = self.client.advice;
         let mut all = self.network.wait(pages.map_err(move |error| describe(&error, advice)))?;
-        drop_folder_marks(&mut all, &folder);
-        let mut objects = Vec::from_iter(all.into_iter().map(|about| self.found(about)));
+        drop_folder_marks(&mut all.objects, &folder);
+        let mut objects = Vec::from_iter(all.objects.into_iter().map(|about| self.found(about)));
         objects.sort_by(|one, other| one.path.cmp(&other.path));
-        Ok(objects)
+        let folders = all.common_prefixes.iter().map(|key| format!("{}/{key}", self.root).into());
+        Ok(Listed { objects, folders: folders.collect() })
     }
 
     fn fetch(&self, object: &Object, range: Option<Range<u64>>) -> ByteStream<'static> {
@@ -123,8 +125,13 @@ async fn all_pages(
     api: Arc<dyn Api>,
     prefix: String,
     mut options: PaginatedListOptions,
-) -> object_store::Result<Vec<ObjectMeta>> {
-    let (prefix, mut all) = (Some(prefix.as_str()).filter(|prefix| !prefix.is_empty()), Vec::new());
+) -> object_store::Result<ListResult> {
+    let prefix = Some(prefix.as_str()).filter(|prefix| !prefix.is_empty());
+    let mut all = ListResult {
+        objects: Vec::new(),
+        common_prefixes: Vec::new(),
+        extensions: Default::default(),
+    };
     loop {
         let mut page = api.list_paginated(prefix, options.clone()).await;
         // `object_store` takes up the body of an object again, but not that of a listing.
@@ -134,17 +141,21 @@ async fn all_pages(
             }
         }
         let page = page?;
-        all.extend(page.result.objects);
+        all.objects.extend(page.result.objects);
+        all.common_prefixes.extend(page.result.common_prefixes);
         options.page_token = page.page_token.filter(|token| !token.is_empty());
-        if options.page_token.is_none() || options.max_keys.is_some_and(|few| all.len() >= few) {
+        if options.page_token.is_none()
+            || options.max_keys.is_some_and(|few| all.objects.len() >= few)
+        {
             return Ok(all);
         }
     }
 }
 
 /// Consoles and Hadoop keep an empty object for a folder, under its name or with `_$folder$`.
+/// `object_store` hides its final slash, so one with no children is known by having no extension.
 fn drop_folder_marks(all: &mut Vec<ObjectMeta>, top: &Key) {
-    let mut folders = HashSet::from([top.to_string()]);
+    let mut folders = HashSet::new();
     for about in all.iter() {
         let mut key = about.location.as_ref();
         while let Some((folder, _)) = key.rsplit_once('/')
@@ -154,8 +165,12 @@ fn drop_folder_marks(all: &mut Vec<ObjectMeta>, top: &Key) {
         }
     }
     all.retain(|about| {
-        let key = about.location.as_ref();
-        about.size > 0 || !folders.contains(key) && !key.ends_with("_$folder$")
+        let name = about.location.filename().unwrap_or_default();
+        let is_mark = !name.contains('.')
+            || name.contains('=')
+            || name.ends_with("_$folder$")
+            || folders.contains(about.location.as_ref());
+        about.location != *top && (about.size > 0 || !is_mark)
     });
 }
 
@@ -166,21 +181,22 @@ pub(super) fn body(
     range: Option<Range<u64>>,
     advice: &'static str,
 ) -> impl Stream<Item = Result<Bytes>> + Send + use<> {
-    // Azure lists a version without the quotes that it has in a header.
-    let quoted = |version: &String| format!("\"{}\"", version.trim_matches('"'));
-    let (size, version) = (object.size, object.version.as_ref().map(quoted));
+    let (size, version) = (object.size, object.version.clone());
     let describe = move |error: object_store::Error| match status_of(&error) {
         Some(404 | 416) => replaced(),
         _ => describe(&error, advice),
     };
     let answer = async move {
         let (api, key) = request?;
-        let range = range.map(Into::into);
+        // A server may answer a range of everything as if none was asked for.
+        let range = range.filter(|range| Some(range.end - range.start) != size).map(Into::into);
         let options = GetOptions { range, if_match: version.clone(), ..GetOptions::default() };
         let answer = api.get_opts(&key, options).await.map_err(describe)?;
         // Not every server heeds the condition.
-        let versions = version.zip(answer.meta.e_tag.as_ref().map(quoted));
-        if Some(answer.meta.size) != size || versions.is_some_and(|(was, is)| was != is) {
+        let versions = version.zip(answer.meta.e_tag.as_ref());
+        if Some(answer.meta.size) != size
+            || versions.is_some_and(|(was, is)| was.trim_matches('"') != is.trim_matches('"'))
+        {
             return Err(replaced());
         }
         Ok(answer.into_stream().map_err(describe))

@@ -40,7 +40,9 @@ pub(super) fn describe(error: &(dyn Cause + 'static), advice: &str) -> Error {
     let message = match find::<HttpError>(error).map(HttpError::kind) {
         Some(HttpErrorKind::Timeout) => "the server does not answer in time".to_owned(),
         Some(HttpErrorKind::Connect) => format!("the server cannot be reached: {cause}"),
-        Some(HttpErrorKind::InvalidRequest) => format!("no request can be made: {cause}"),
+        Some(HttpErrorKind::InvalidRequest) => format!(
+            "no request can be made: {cause}; check that the endpoint starts with https:// or http://"
+        ),
         Some(_) => format!("the connection broke: {cause}"),
         None => match find::<object_store::path::Error>(error) {
             Some(name) => format!("an object here has a name that no file could have: {name}"),
@@ -48,6 +50,12 @@ pub(super) fn describe(error: &(dyn Cause + 'static), advice: &str) -> Error {
         },
     };
     Error::new(ErrorKind::Io, message)
+}
+
+pub(super) fn of_settings(error: &(dyn Cause + 'static)) -> Error {
+    let message =
+        format!("a storage option or a variable for this store is wrong: {}", describe(error, ""));
+    Error::new(ErrorKind::Usage, message)
 }
 
 pub(super) fn of_status(status: http::StatusCode, body: &str, advice: &str) -> Error {

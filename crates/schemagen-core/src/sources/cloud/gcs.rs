@@ -38,6 +38,10 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
         all.entry(Key::BaseUrl).or_insert(format!("{scheme}{emulator}"));
         all.entry(Key::SkipSignature).or_insert("true".to_owned());
     }
+    // This is how gcsfs says it.
+    if settings::own_option(&options, &["token"]) == Some("anon") {
+        all.insert(Key::SkipSignature, "true".to_owned());
+    }
     let file = all.remove(&Key::ApplicationCredentials);
 
     let client = settings::client("google_", &options, all.get(&Key::BaseUrl).map(String::as_str));
@@ -57,7 +61,11 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
     }
 
     let (provider, context) = (DefaultCredentials { file }, login::context()?);
-    let Some(first) = provider.provide_credential(&context).await.map_err(login::failure)? else {
+    let Some(first) = provider
+        .provide_credential(&context)
+        .await
+        .map_err(|error| login::failure(format!("with Google's default credentials, {error}")))?
+    else {
         return unsigned(builder, NO_LOGIN);
     };
     let builder = match first.service_account().map(key_file) {

@@ -1,5 +1,6 @@
 //! The logins that `object_store` does not know are found by `reqsign`.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +8,9 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures::lock::Mutex;
 use object_store::CredentialProvider;
-use reqsign_core::{Context, HttpSend, OsEnv, ProvideCredential, SigningCredential};
+use reqsign_core::{
+    Context, Env, HttpSend, OsEnv, ProvideCredential, SigningCredential, StaticEnv,
+};
 use reqsign_http_send_reqwest::ReqwestHttpSend;
 
 use super::errors::{describe, without_queries};
@@ -24,11 +27,22 @@ pub(super) fn context() -> Result<Context> {
     };
     let near = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(ROLE_TIMEOUT);
     Ok(Context::new()
-        .with_env(OsEnv)
+        .with_env(environment())
         .with_file_read(reqsign_file_read_tokio::TokioFileRead)
         .with_command_execute(reqsign_command_execute_tokio::TokioCommandExecute)
         .with_crypto(reqsign_crypto_rustcrypto::RustCryptoProvider)
         .with_http_send(Sender { near: build(near)? }))
+}
+
+/// As to the clouds' own commands, an empty variable is one that is not set.
+fn environment() -> StaticEnv {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    let mut envs: HashMap<_, _> =
+        names.filter_map(|name| Some((name.clone(), variable(&name)?))).collect();
+    if let Some(profile) = variable("AWS_DEFAULT_PROFILE") {
+        envs.entry("AWS_PROFILE".to_owned()).or_insert(profile);
+    }
+    StaticEnv { home_dir: OsEnv.home_dir(), envs }
 }
 
 /// Only a machine's own services are asked in plain HTTP, and they answer at once or never.

@@ -1,12 +1,14 @@
 //! S3 and the stores that speak its protocol.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use object_store::ClientOptions;
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey as Key, AwsCredential};
 use object_store::client::{HttpConnector, HttpRequestBody, ReqwestConnector};
 use reqsign_aws_core::{
-    Credential, DefaultCredentialProvider, IMDSv2CredentialProvider, SharedConfig,
+    Credential, DefaultCredentialProvider, IMDSv2CredentialProvider, ProcessCredentialProvider,
+    Profile, SharedConfig,
 };
 use reqsign_core::ProvideCredential;
 
@@ -35,7 +37,10 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
     let context = login::context()?;
     let shared =
         named.map_or_else(SharedConfig::new, |name| SharedConfig::new().with_profile(name));
-    let profile = shared.load(&context).await.map_err(login::failure)?;
+    let profile = shared
+        .load(&context)
+        .await
+        .map_err(|error| login::failure(format!("in AWS's config or credentials file, {error}")))?;
 
     let given: HashMap<Key, String> = settings::of_options(&options);
     let mut all = settings::of_environment("AWS_");
@@ -70,32 +75,52 @@ pub(super) async fn connect(url: Url, options: StorageOptions) -> Result<Client>
         return Client::new(builder.build(), Client::CHECK_LOGIN);
     }
 
-    let provider = provider(named, all.get(&Key::MetadataEndpoint));
+    let provider = provider(&profile, named.is_some(), all.get(&Key::MetadataEndpoint));
     match provider.provide_credential(&context).await.map_err(login::failure)? {
         Some(first) => {
             let login = Login::new(provider, context, first, translate);
             Client::new(builder.with_credentials(login).build(), Client::CHECK_LOGIN)
         }
-        None if profile.name() == "default" => {
+        None if profile.name() == "default" && !runs_command(&profile) => {
             Client::new(builder.with_skip_signature(true).build(), NO_LOGIN)
         }
-        None => Err(login::failure(format!(
-            "the AWS profile `{}` gives no credentials",
-            profile.name()
-        ))),
+        None => {
+            let cause = if runs_command(&profile) { ", since its command fails" } else { "" };
+            Err(login::failure(format!(
+                "the AWS profile `{}` gives no credentials{cause}",
+                profile.name()
+            )))
+        }
     }
 }
 
+fn runs_command(profile: &Profile) -> bool {
+    profile.get("credential_process").or(profile.get("login_session")).is_some()
+}
+
 /// The variables, the profile with its roles, SSO or process, and then the machine's own role.
-fn provider(profile: Option<&str>, role_endpoint: Option<&String>) -> DefaultCredentialProvider {
+fn provider(
+    profile: &Profile,
+    is_named: bool,
+    role_endpoint: Option<&String>,
+) -> DefaultCredentialProvider {
     let mut builder = DefaultCredentialProvider::builder();
     if let Some(endpoint) = role_endpoint {
         builder = builder.imds(IMDSv2CredentialProvider::new().with_endpoint(endpoint));
     }
-    match profile {
-        Some(name) => builder.with_profile(name).no_env().build(),
-        None => builder.build(),
+    if profile.get("login_session").is_some() {
+        // Only AWS's command can use what `aws login` saved.
+        let command = format!(
+            "aws configure export-credentials --format process --profile {}",
+            profile.name()
+        );
+        builder = builder.process(ProcessCredentialProvider::new().with_command(command));
     }
+    if runs_command(profile) {
+        // If that fails, the machine's role is not who the user meant to be.
+        builder = builder.no_ecs().no_imds();
+    }
+    if is_named { builder.with_profile(profile.name()).no_env() } else { builder }.build()
 }
 
 fn translate(login: &Credential) -> AwsCredential {
@@ -129,5 +154,8 @@ async fn region_of(
         // It becomes part of a host's name.
         region.chars().all(|c| c.is_ascii_alphanumeric() || c == '-').then(|| region.to_owned())
     };
-    if is_settled { usual } else { ask.await.unwrap_or(usual) }
+    if is_settled {
+        return usual;
+    }
+    tokio::time::timeout(Duration::from_secs(5), ask).await.ok().flatten().unwrap_or(usual)
 }

@@ -19,6 +19,9 @@ pub(super) const PROFILE: &[&str] = &["profile", "aws_profile"];
 pub(super) const CONNECTION_STRING: &[&str] =
     &["connection_string", "azure_storage_connection_string"];
 
+/// How long a server may stall.
+pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(15);
+
 /// What fsspec and the clouds' own commands call a setting, and what `object_store` does.
 const ALIASES: [(&str, &str); 7] = [
     ("anon", "skip_signature"),
@@ -107,12 +110,12 @@ pub(super) fn client(
     // A slow link may take any time over a range, as long as bytes keep coming.
     let mut client = ClientOptions::new()
         .with_timeout_disabled()
-        .with_read_timeout(Duration::from_secs(20))
+        .with_read_timeout(READ_TIMEOUT)
         .with_allow_http(endpoint.is_some_and(|endpoint| endpoint.starts_with("http://")));
     let variables = std::env::vars_os().filter_map(|(name, value)| {
         let name = name.into_string().ok()?.to_ascii_lowercase();
         Some((name, value.into_string().ok()?))
-            .filter(|(name, _)| !prefix.is_empty() && name.starts_with(prefix))
+            .filter(|(name, value)| name.starts_with(prefix) && !value.is_empty())
     });
     for (name, value) in variables.chain(options.0.iter().cloned()) {
         if let Ok(key) = name.trim_start_matches(prefix).parse::<ClientConfigKey>() {
@@ -126,5 +129,5 @@ pub(super) fn client(
 pub(super) fn retries() -> RetryConfig {
     let (init_backoff, max_backoff) = (Duration::from_millis(50), Duration::from_secs(2));
     let backoff = BackoffConfig { init_backoff, max_backoff, base: 2.0 };
-    RetryConfig { backoff, max_retries: 10, retry_timeout: Duration::from_secs(30) }
+    RetryConfig { backoff, max_retries: 10, retry_timeout: Duration::from_secs(59) }
 }

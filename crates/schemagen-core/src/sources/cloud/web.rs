@@ -4,24 +4,26 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{TryFutureExt, TryStreamExt};
-use object_store::client::{HttpClient, HttpConnector, HttpRequestBody, ReqwestConnector};
+use object_store::client::{HttpClient, HttpConnector, HttpRequestBody};
 use object_store::http::HttpBuilder;
 use object_store::path::Path as Key;
-use object_store::{ClientOptions, GetOptions, HeaderMap, ObjectStore};
+use object_store::{ClientOptions, GetOptions, ObjectStore};
 
 use super::bucket::{ROOM_FOR_A_RANGE, body};
-use super::errors::{describe, is_unanswered, of_status, status_of};
+use super::errors::{describe, is_unanswered, of_settings, of_status, status_of};
 use super::network::Network;
 use super::{key_of, settings};
 use crate::Result;
 use crate::sources::compression::ByteStream;
-use crate::sources::remote::{Object, Store, Url};
+use crate::sources::remote::{Listed, Object, Store, Url};
 use crate::sources::{Search, StorageOptions};
 
 const ADVICE: &str = "a signed URL may have expired, and a cloud's login is used only for its own URLs, such as s3://";
+const STREAM_RETRIES: u32 = 3;
 const ROOM_FOR_A_STREAM: usize = 64;
 
 pub(super) struct Web {
@@ -43,18 +45,7 @@ impl HttpConnector for SharedClient {
 
 impl Web {
     pub fn new(url: &Url, options: &StorageOptions, network: Network) -> Result<Arc<Self>> {
-        let mut headers = HeaderMap::new();
-        if let Some(login) = &url.login {
-            let mut login = Vec::from_iter(percent_encoding::percent_decode_str(login));
-            if !login.contains(&b':') {
-                login.push(b':');
-            }
-            let value = format!("Basic {}", BASE64_STANDARD.encode(login)).parse().ok();
-            headers.extend(value.map(|value| (http::header::AUTHORIZATION, value)));
-        }
-        let settings = settings::client("", options, Some(&url.root)).with_default_headers(headers);
-        let client = ReqwestConnector::default().connect(&settings);
-        let client = SharedClient(client.map_err(|error| describe(&error, ADVICE))?);
+        let client = SharedClient(HttpClient::new(client_for(url, options)?));
         Ok(Arc::new(Self {
             root: url.root.clone(),
             client,
@@ -82,7 +73,15 @@ impl Web {
         let answer = async move {
             let request = http::Request::get(address?.as_str()).body(HttpRequestBody::empty());
             let request = request.map_err(|error| describe(&error, ADVICE))?;
-            let answer = client.execute(request).await.map_err(|error| describe(&error, ADVICE))?;
+            let mut answer = client.execute(request.clone()).await;
+            for retry in 0..STREAM_RETRIES {
+                let is_busy = |status: http::StatusCode| status.is_server_error() || status == 429;
+                if answer.as_ref().map_or(true, |answer| is_busy(answer.status())) {
+                    tokio::time::sleep(Duration::from_millis(200 << retry)).await;
+                    answer = client.execute(request.clone()).await;
+                }
+            }
+            let answer = answer.map_err(|error| describe(&error, ADVICE))?;
             if answer.status() != http::StatusCode::OK {
                 return Err(of_status(answer.status(), "", ADVICE));
             }
@@ -90,6 +89,39 @@ impl Web {
         };
         self.network.read(answer.try_flatten_stream(), ROOM_FOR_A_STREAM)
     }
+}
+
+/// Unlike `object_store`'s own, it does not tell a server that it is sent on to which URL it came from.
+fn client_for(url: &Url, options: &StorageOptions) -> Result<reqwest::Client> {
+    let basic = url.login.as_deref().map(|login| {
+        let colon = if login.contains(':') { "" } else { ":" };
+        let login =
+            Vec::from_iter(percent_encoding::percent_decode_str(&format!("{login}{colon}")));
+        format!("Basic {}", BASE64_STANDARD.encode(login))
+    });
+    let bearer =
+        settings::own_option(options, &["bearer_token"]).map(|token| format!("Bearer {token}"));
+    let login = basic
+        .or(bearer)
+        .map(|login| login.parse::<http::HeaderValue>())
+        .transpose()
+        .map_err(|error| of_settings(&error))?;
+    let patience = settings::own_option(options, &["read_timeout"]).map(humantime::parse_duration);
+    let patience =
+        patience.unwrap_or(Ok(settings::READ_TIMEOUT)).map_err(|error| of_settings(&error))?;
+    let builder = reqwest::Client::builder()
+        .referer(false)
+        .https_only(url.root.starts_with("https:"))
+        .user_agent(concat!("schemagen/", env!("CARGO_PKG_VERSION")))
+        .default_headers(
+            login.map(|login| (http::header::AUTHORIZATION, login)).into_iter().collect(),
+        )
+        .read_timeout(patience)
+        .no_gzip()
+        .no_brotli()
+        .no_zstd()
+        .no_deflate();
+    builder.build().map_err(|error| of_settings(&error))
 }
 
 impl Store for Web {
@@ -120,8 +152,8 @@ impl Store for Web {
         }))
     }
 
-    fn list(self: Arc<Self>, _folder: &Path, _search: Search) -> Result<Vec<Object>> {
-        Ok(Vec::new())
+    fn list(self: Arc<Self>, _folder: &Path, _search: Search) -> Result<Listed> {
+        Ok(Listed::default())
     }
 
     fn fetch(&self, object: &Object, range: Option<Range<u64>>) -> ByteStream<'static> {

@@ -4,6 +4,7 @@ mod disk;
 mod given;
 mod overwrite;
 mod patterns;
+mod sighting;
 mod store;
 
 use std::collections::HashSet;
@@ -14,7 +15,7 @@ pub use self::given::Given;
 use super::input::Origin;
 use super::output::resolved;
 use super::remote::Object;
-use super::{Filter, Input, Location, Source};
+use super::{Filter, Input, Location, Search, Source};
 use crate::text::counted;
 use crate::{Error, ErrorKind, Loss, LossKind, Result};
 
@@ -52,6 +53,13 @@ pub struct TableMark {
 }
 
 impl TableMark {
+    /// Whether a folder has this mark.
+    pub(crate) fn is_on(self, folder: &Location) -> Result<bool> {
+        let files =
+            folder.join(self.folder).files(Search { wants_few: true, ..Search::default() })?;
+        Ok(files.iter().filter_map(Source::place).any(|file| self.table_of(file).is_some()))
+    }
+
     /// The table that a file shows.
     fn table_of(self, file: &Path) -> Option<&Path> {
         let folder = file.parent().filter(|folder| folder.ends_with(self.folder))?;
@@ -109,7 +117,7 @@ impl<'a> Listing<'a> {
     ) -> Result<Self> {
         selection.output_folder = selection.output_folder.as_deref().map(resolved);
         let inputs = Vec::from_iter(inputs);
-        let mut sightings = store::look_at_all(&inputs, &selection)?.into_iter();
+        let mut sightings = sighting::look_at_all(&inputs, &selection)?.into_iter();
         let mut listing = Self {
             given: Vec::new(),
             is_searched: false,
@@ -220,7 +228,12 @@ impl<'a> Listing<'a> {
     fn add_table(&mut self, table: Location, mark: TableMark, depth: Option<usize>) {
         let relative = match depth {
             Some(_) => self.relative(&table.path).to_owned(),
-            None => table.path.file_name().unwrap_or_default().into(),
+            None => table
+                .path
+                .file_name()
+                .or(resolved(&table.path).file_name())
+                .unwrap_or_default()
+                .into(),
         };
         if depth.is_some() && !self.filter.takes(&table.path, &relative) {
             return self.filtered.push(table.path);

@@ -2,99 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::patterns::{self, WILDCARDS, is_pattern, literal_start};
-use super::{Found, Listing, Selection, TableMark};
-use crate::sources::remote::{Connections, Object, Service, Store, Url};
-use crate::sources::{Input, Location, Search, Source};
-use crate::{Error, ErrorKind, Result, parallel};
-
-/// What a URL turned out to stand for.
-pub(super) struct Sighting {
-    location: Location,
-    content: Content,
-}
-
-enum Content {
-    Object(Object),
-    Table(PathBuf, TableMark),
-    Folder(Vec<Object>),
-    /// All that starts as the glob does.
-    Candidates(Vec<Object>),
-}
-
-/// Looks at the inputs that are URLs, many at a time.
-pub(super) fn look_at_all(inputs: &[Input], selection: &Selection) -> Result<Vec<Sighting>> {
-    let (mut connections, mut targets) = (Connections::default(), Vec::new());
-    for input in inputs {
-        if let Some(url) = &input.url {
-            let store = connections.store(url, &input.storage);
-            targets.push((url, store.map_err(|error| error.in_file(&input.name))?));
-        }
-    }
-    let sightings = parallel::map_waiting(&targets, |(url, store)| {
-        let location = Location { path: url.shown().into(), store: Some(store.clone()) };
-        let content = look(url, store, selection).map_err(|error| error.in_file(url.shown()))?;
-        Ok(Sighting { location, content })
-    });
-    sightings.into_iter().collect()
-}
-
-fn look(url: &Url, store: &Arc<dyn Store>, selection: &Selection) -> Result<Content> {
-    let path = &PathBuf::from(url.shown());
-    // An empty object may mark a folder, and a login may be good only below a prefix.
-    let object = match store.clone().object(path, url.query.as_deref()) {
-        Ok(Some(object)) if object.size != Some(0) => return Ok(Content::Object(object)),
-        Err(error) if !is_refusal(&error) => return Err(error),
-        other => other,
-    };
-    match (look_below(path, store, selection), object) {
-        (Ok(Some(content)), _) => Ok(content),
-        (_, Ok(Some(empty))) => Ok(Content::Object(empty)),
-        (Err(error), _) => Err(error),
-        (_, Ok(None)) if url.service == Ok(Service::Web) => Err(Error::new(
-            ErrorKind::Io,
-            "this is not there (404 Not Found); an https URL names one file, and no folder or glob",
-        )),
-        _ if is_pattern(path) && url.service != Ok(Service::Web) => {
-            let top = literal_start(path);
-            let rest = path.strip_prefix(top).unwrap_or(path).to_string_lossy();
-            let start = rest.split(WILDCARDS).next().unwrap_or_default();
-            let search = Search { is_deep: true, start, ..Search::default() };
-            store.clone().list(top, search).map(Content::Candidates)
-        }
-        (_, Err(refusal)) => Err(refusal),
-        _ => Err(Error::new(ErrorKind::Io, "no object or folder is here")),
-    }
-}
-
-fn is_refusal(error: &Error) -> bool {
-    let cause =
-        std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<std::io::Error>());
-    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied)
-}
-
-/// A table is known before its data, which may be millions of objects, is listed.
-fn look_below(
-    folder: &Path,
-    store: &Arc<dyn Store>,
-    selection: &Selection,
-) -> Result<Option<Content>> {
-    let table = selection.around_mark(folder).unwrap_or(folder);
-    let are_there = parallel::map_waiting(&selection.table_marks, |mark| {
-        let search = Search { wants_few: true, ..Search::default() };
-        let objects = store.clone().list(&table.join(mark.folder), search)?;
-        Ok::<_, Error>(objects.iter().any(|object| mark.table_of(&object.path).is_some()))
-    });
-    for (mark, is_there) in selection.table_marks.iter().zip(are_there) {
-        if is_there? {
-            return Ok(Some(Content::Table(table.to_owned(), *mark)));
-        }
-    }
-    let objects = store.clone().list(folder, Search { is_deep: true, ..Search::default() })?;
-    Ok((!objects.is_empty()).then_some(Content::Folder(objects)))
-}
+use super::sighting::{Content, Sighting};
+use super::{Found, Listing, TableMark, patterns};
+use crate::Result;
+use crate::sources::remote::Object;
+use crate::sources::{Location, Source};
 
 impl Listing<'_> {
     pub(super) fn add_from_store(
@@ -158,26 +71,19 @@ impl Listing<'_> {
         Ok(())
     }
 
-    /// Meets each folder of the objects as a walk on the disk would.
+    /// Meets each folder of the objects once, as a walk on the disk would.
     fn add_objects(&mut self, top: &Path, objects: Vec<Object>, tables: &Tables) {
         self.is_searched = true;
-        let (mut open, mut closed) = (top.to_owned(), None::<PathBuf>);
+        let mut is_entered = HashMap::<PathBuf, bool>::new();
         for object in objects {
-            if closed.as_ref().is_some_and(|closed| object.path.starts_with(closed)) {
-                continue;
-            }
-            let folders = object.path.ancestors().skip(1).take_while(|folder| *folder != top);
-            let mut folders = Vec::from_iter(folders);
-            folders.reverse();
-            let mut unmet =
-                folders.iter().enumerate().filter(|(_, folder)| !open.starts_with(folder));
-            let refused = unmet.find(|(depth, folder)| {
-                !self.enters(folder, tables.get(**folder).cloned(), *depth)
+            let folders =
+                Vec::from_iter(object.path.ancestors().skip(1).take_while(|folder| *folder != top));
+            let is_reached = folders.iter().rev().enumerate().all(|(depth, folder)| {
+                let enter = || self.enters(folder, tables.get(*folder).cloned(), depth);
+                *is_entered.entry(folder.to_path_buf()).or_insert_with(enter)
             });
-            closed = refused.map(|(_, folder)| folder.to_path_buf());
-            open = closed.as_deref().or(object.path.parent()).unwrap_or(top).to_owned();
             let depth = folders.len();
-            if closed.is_none() {
+            if is_reached {
                 self.add_file(Found::InStore(object), depth);
             }
         }

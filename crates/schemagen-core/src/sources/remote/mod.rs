@@ -27,8 +27,7 @@ pub(super) trait Store: Send + Sync {
     /// The object at a path, if there is one. `query` is for a web server.
     fn object(self: Arc<Self>, path: &Path, query: Option<&str>) -> Result<Option<Object>>;
 
-    /// The objects of a folder, in order of path.
-    fn list(self: Arc<Self>, folder: &Path, search: Search) -> Result<Vec<Object>>;
+    fn list(self: Arc<Self>, folder: &Path, search: Search) -> Result<Listed>;
 
     /// Asks at once for a range of an object, or else for all of it. Reading waits for the answer,
     /// and fails if the object is no longer the one that was found.
@@ -36,6 +35,15 @@ pub(super) trait Store: Send + Sync {
 
     /// How many parts all its readers have asked for ahead of their need.
     fn parts_ahead(&self) -> &AtomicUsize;
+}
+
+/// What is in a folder.
+#[derive(Default)]
+pub(super) struct Listed {
+    /// In order of path.
+    pub objects: Vec<Object>,
+    /// Those that a search which is not deep did not enter.
+    pub folders: Vec<PathBuf>,
 }
 
 /// One version of an object.

@@ -29,7 +29,7 @@ impl Need {
 
 /// Says that these sources will be opened in about this order. Nothing is asked for until the
 /// first one is, and local files are left alone.
-pub fn read_ahead(sources: &mut [Source], need: Need) {
+pub fn read_ahead<'s, 'a: 's>(sources: impl IntoIterator<Item = &'s mut Source<'a>>, need: Need) {
     let (mut objects, mut turns) = (Vec::new(), Vec::new());
     for source in sources {
         if let Origin::Object(object, turn) = &mut source.origin {

@@ -47,7 +47,7 @@ pub(in crate::sources) struct Url {
 impl Url {
     /// `None` for a path on the disk.
     pub fn parse(path: &Path) -> Option<Self> {
-        let (scheme, rest) = path.to_str()?.split_once(":/")?;
+        let (scheme, rest) = path.to_str()?.trim_start().split_once(":/")?;
         let scheme = scheme.to_ascii_lowercase();
         let known = SCHEMES.iter().find(|(name, _)| *name == scheme).map(|(_, service)| *service);
         let Some(service) = known else {
@@ -66,7 +66,8 @@ impl Url {
             return Some(Self::refused(&scheme, why));
         }
         let (root, query) = (format!("{scheme}://{host}"), query.map(str::to_owned));
-        let url = Self { service: Ok(service), root, key: key.to_owned(), query, login };
+        let key = if service == Service::Web { key.to_owned() } else { tidied(key) };
+        let url = Self { service: Ok(service), root, key, query, login };
         Some(if is_azures(host) && service == Service::Web { url.in_container() } else { url })
     }
 
@@ -92,6 +93,20 @@ impl Url {
     pub fn shown(&self) -> String {
         if self.key.is_empty() { self.root.clone() } else { format!("{}/{}", self.root, self.key) }
     }
+}
+
+/// `a//b` and `a/./b` are `a/b`, as they are on a disk.
+fn tidied(key: &str) -> String {
+    let mut names = Vec::new();
+    for name in key.split('/') {
+        match name {
+            "" | "." => {}
+            ".." => names.truncate(names.len().saturating_sub(1)),
+            _ => names.push(name),
+        }
+    }
+    names.extend(key.ends_with('/').then_some(""));
+    names.join("/")
 }
 
 fn split_query(text: &str, service: Service) -> (&str, Option<&str>) {
@@ -142,6 +157,7 @@ mod tests {
     fn what_is_shown_has_the_key_and_no_secret() {
         for (given, shown) in [
             ("S3://lake/a b+c%20/d#?.json", "s3://lake/a b+c%20/d#?.json"),
+            (" s3://lake//a/./b/../c//", "s3://lake/a/c/"),
             ("s3:/lake/orders/", "s3://lake/orders/"),
             ("s3://lake/a.json?X-Amz-Signature=SECRET", "s3://…"),
             ("s3a://KEY:SEC/RET@lake/a", "s3a://…"),
