@@ -17,6 +17,7 @@ FORMATS = [
     "arrow-json",
     "avro",
     "json-schema",
+    "iceberg",
     "pyspark",
 ]
 LANGUAGES = ["rust", "csharp"]

@@ -19,6 +19,8 @@ TOOLS = Path(__file__).parents[1] / "target/engines"
 KEY, SECRET = "dummy-key", "dummy-SECRET-of-the-tests"
 # Nothing listens on this port.
 NOWHERE = "127.0.0.1:1"
+# Bytes a second, about what S3 gives one connection.
+CONNECTION_SPEED = 90e6
 
 
 def sealed(home: Path) -> dict[str, str]:
@@ -129,7 +131,7 @@ def upload(client: Any, bucket: str, folder: Path, is_public: bool = False) -> N
 
 @contextlib.contextmanager
 def delayed(upstream: int, seconds: float) -> Iterator[int]:
-    """A relay that holds back each request, in a process of its own."""
+    """A relay that holds back each request and slows each connection, in a process of its own."""
     port = free_port()
     with running([sys.executable, __file__, port, upstream, seconds], port, os.environ):
         yield port
@@ -137,9 +139,13 @@ def delayed(upstream: int, seconds: float) -> Iterator[int]:
 
 async def relay(port: int, upstream: int, seconds: float) -> None:
     async def copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, wait: float) -> None:
+        free_at = 0.0
         with contextlib.suppress(OSError), contextlib.closing(writer):
             while data := await reader.read(1 << 20):
-                await asyncio.sleep(wait)
+                free_at = max(free_at, time.monotonic()) + len(data) / CONNECTION_SPEED
+                # The clock of asyncio wakes no sooner than in a millisecond.
+                if (pause := free_at + wait - time.monotonic()) > 0.005:
+                    await asyncio.sleep(pause)
                 writer.write(data)
                 await writer.drain()
 

@@ -44,7 +44,7 @@ def make(top: Path) -> None:
     shutil.copytree(top / "log", top / "checkpointed", dirs_exist_ok=True)
 
 
-def download(port: int, size: int, step: int) -> None:
+def download(port: int, size: int, step: int = 8 << 20) -> None:
     """In ranges of `step` bytes, ten at once, to nowhere."""
     command = [CURL, "--parallel", "--parallel-immediate", "--parallel-max", "10"]
     for start in range(0, size, step):
@@ -71,7 +71,7 @@ def report(title: str, *arguments: str) -> float:
 
 def measure(port: int, size: int) -> None:
     head("On loopback", "seconds", "peak MB")
-    plain = best(lambda: download(port, size, 8 << 20))
+    plain = best(lambda: download(port, size))
     row("curl downloads 1 GB in ranges of 8 MiB, as AWS's command does", f"{plain:.2f}", "")
     row("curl, in ten ranges", f"{best(lambda: download(port, size, size // 10 + 1)):.2f}", "")
     ours = report("`infer` of it", "infer", "s3://bench/large.jsonl")
@@ -80,9 +80,15 @@ def measure(port: int, size: int) -> None:
     report("`infer` of 200 MB in one gzip", "infer", "s3://bench/large.jsonl.gz")
     print(f"\n`infer` has {plain / ours:.0%} of curl's speed, and {peer / ours:.1f} times Polars'.")
 
-    head("With 30 ms more for each request", "seconds", "peak MB")
+    head("With 30 ms for each request, and 90 MB/s for each connection", "seconds", "peak MB")
     with servers.delayed(port, LATENCY) as slow:
         os.environ.update(servers.s3_login(slow))
+        row(
+            "curl downloads 1 GB in ranges of 8 MiB",
+            f"{best(lambda: download(slow, size)):.2f}",
+            "",
+        )
+        report("`infer` of it", "infer", "s3://bench/large.jsonl")
         report("`infer` of 1,000 objects of 20 KB", "infer", "s3://bench/small")
         for title, name in [
             ("1,000 Parquet files of 110 KB", "parts"),

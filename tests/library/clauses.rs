@@ -158,7 +158,7 @@ fn diff_lists_each_clause_that_changes() {
             DELTA,
             "USING delta",
             "USING ICEBERG",
-            "option: USING delta -> USING iceberg (the old files may not be found or read)",
+            "option: USING delta -> USING iceberg (that is another table, which lacks the old rows)",
         ),
         (
             DELTA,
