@@ -164,3 +164,11 @@ def test_a_bigquery_table_comes_back_the_same(file):
         assert "Avro allows" in refusal.message
     else:
         assert schemagen.read(text).write("bigquery") == table.write("bigquery")
+
+
+def test_fixed_names_are_avros():
+    odd = schemagen.read("`1st` INT, `größe` STRUCT<`a b`: INT>, `` INT, ip STRING")
+    fixed = odd.renamed(drop="ip", fix_names_for="avro")
+    assert fixed == schemagen.read("_1st INT, gr__e STRUCT<a_b: INT>, _ INT")
+    assert [loss.kind for loss in fixed.losses("avro")] == ["renamed"] * 5
+    assert len(fastavro.parse_schema(json.loads(fixed.write("avro")))["fields"]) == 3

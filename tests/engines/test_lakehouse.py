@@ -271,3 +271,10 @@ def test_the_ids_in_a_stored_pickle_still_count():
     assert json.loads(stored.write("iceberg"))["fields"] == [field]
     renamed = {"type": "struct", "fields": [{**field, "name": "id"}]}
     assert verdicts(stored, renamed) == [("id", "renamed", False)]
+
+
+def test_an_id_follows_its_field_through_renames_and_a_pickle():
+    field = {"id": 7, "name": "a", "required": True, "type": "uuid"}
+    once = schemagen.read({"type": "struct", "fields": [field]}).renamed({"a": "b"})
+    twice = pickle.loads(pickle.dumps(once)).renamed({"b": "c"})
+    assert json.loads(twice.write("iceberg"))["fields"] == [{**field, "name": "c"}]

@@ -105,7 +105,7 @@ fn the_writer_gives_null_first_and_a_name_to_each_record() {
 
     let error = Format::Avro.write_text(&columns("`a b`: INT, s: STRUCT<`1st`: INT>")).unwrap_err();
     assert!(
-        ["`a_b` would do", "s.`1st`"].iter().all(|part| error.message().contains(part)),
+        ["`a b`", "s.`1st`", "--fix-names"].iter().all(|part| error.to_string().contains(part)),
         "{error}"
     );
 }

@@ -140,12 +140,12 @@ fn diff_says_what_bigquery_would_refuse() {
         (
             table("a INT64"),
             columns("a INT, `x.y` INT"),
-            "`x.y`: added: INT64 (BigQuery allows no `.` in a name; rename it)",
+            "`x.y`: added: INT64 (BigQuery allows no `.` in a name; rename it, or write the schema with --fix-names)",
         ),
         (
             columns("`x.y` INT"),
             columns("`x.y` INT"),
-            "`x.y`: refused (BigQuery allows no `.` in a name; rename it)",
+            "`x.y`: refused (BigQuery allows no `.` in a name; rename it, or write the schema with --fix-names)",
         ),
         (
             table("a BIGNUMERIC(10,2)"),

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use schemagen::{Engine, Format, Match, TypeOverride};
+use schemagen::{Engine, Format, Match, Rename, TypeOverride};
 
 const MATCH_HELP: &str = "\
 Examples:
@@ -145,6 +145,8 @@ pub struct Output {
     pub strict: bool,
     #[command(flatten)]
     pub changes: Changes,
+    #[command(flatten)]
+    pub names: Names,
     /// The name of the table, root struct, Python variable or C# class
     #[arg(long)]
     pub name: Option<String>,
@@ -164,6 +166,19 @@ pub struct Changes {
     /// Use the types under which Spark gets a BigQuery table in this way
     #[arg(long = "match", value_name = "WAY", value_parser = words(Match::ALL, Match::name))]
     pub matching: Option<Match>,
+}
+
+#[derive(Args)]
+pub struct Names {
+    /// Rename a field, as in 'lines[].qty=quantity'; repeatable
+    #[arg(long, value_name = "PATH=NAME")]
+    pub rename: Vec<Rename>,
+    /// Leave out a field; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub drop: Vec<schemagen::Path>,
+    /// Rename each field whose name the target forbids
+    #[arg(long)]
+    pub fix_names: bool,
 }
 
 #[derive(Args)]

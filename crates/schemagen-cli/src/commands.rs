@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use schemagen::job::{self, Filter, Input, Job, StorageOptions};
 use schemagen::scan::{Check, Infer, Scan};
-use schemagen::{Adjustments, Format, Result, WriteOptions};
+use schemagen::{Adjustments, Format, Renaming, Result, WriteOptions};
 
-use crate::arguments::{Changes, Cli, Command, Data, Files, InferArguments, Output, Pick, Schemas};
+use crate::arguments::{
+    Changes, Cli, Command, Data, Files, InferArguments, Names, Output, Pick, Schemas,
+};
 use crate::print::{self, Notes};
 use crate::{Status, outcome, progress};
 
@@ -113,9 +115,12 @@ fn schema_inputs(paths: &[PathBuf], files: &Files, pick: &Pick) -> Result<Vec<In
 }
 
 fn job(output: Output) -> Job {
-    let Output { to, output, package, check, strict, changes, name, namespace, derive } = output;
+    let Output { to, output, package, check, strict, changes, names, name, namespace, derive } =
+        output;
     let options = WriteOptions { name, table: None, namespace, derives: derive };
-    Job { to, options, adjustments: adjustments(changes), output, package, check, strict }
+    let Names { rename, drop, fix_names } = names;
+    let renaming = Renaming { renames: rename, drops: drop, fix_names, engine: None };
+    Job { to, options, adjustments: adjustments(changes), renaming, output, package, check, strict }
 }
 
 fn adjustments(changes: Changes) -> Adjustments {

@@ -44,6 +44,8 @@ pub enum LossKind {
     Clause,
     /// A note: a statement fits two dialects, which differ on a type.
     Dialect,
+    /// A note: a field is renamed or left out, as the user asked. The path is the input's.
+    Renamed,
 }
 
 impl LossKind {
@@ -66,6 +68,7 @@ impl LossKind {
         Self::Breaking,
         Self::Clause,
         Self::Dialect,
+        Self::Renamed,
     ];
 
     /// Notes are reported but do not fail a strict conversion.
@@ -81,6 +84,7 @@ impl LossKind {
                 | Self::Breaking
                 | Self::Clause
                 | Self::Dialect
+                | Self::Renamed
         )
     }
 
@@ -104,6 +108,7 @@ impl LossKind {
             Self::Breaking => "breaking",
             Self::Clause => "clause",
             Self::Dialect => "dialect",
+            Self::Renamed => "renamed",
         }
     }
 }
@@ -300,13 +305,14 @@ impl<'a> LossReport<'a> {
 
 impl fmt::Display for LossReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const SHOWN: usize = 40;
+        // Whoever changes the data needs every new name.
+        let shown = if self.kind == LossKind::Renamed { usize::MAX } else { 40 };
         match self.losses[..] {
             [] => Ok(()),
             [only] => only.fmt(f),
             [first, ..] => {
                 f.write_str(&printable(&first.why))?;
-                for loss in self.losses.iter().take(SHOWN) {
+                for loss in self.losses.iter().take(shown) {
                     let colon = if loss.path.is_root() { "" } else { ": " };
                     write!(
                         f,
@@ -315,7 +321,7 @@ impl fmt::Display for LossReport<'_> {
                         printable(&loss.what_and_fix())
                     )?;
                 }
-                match self.losses.len().saturating_sub(SHOWN) {
+                match self.losses.len().saturating_sub(shown) {
                     0 => Ok(()),
                     more => write!(f, "\n  and {more} more"),
                 }

@@ -15,6 +15,7 @@ mod error;
 mod field;
 mod path;
 mod remedy;
+mod rename;
 
 pub use collation::Collation;
 pub use data_type::{
@@ -24,3 +25,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use field::{Field, Metadata, group_fields};
 pub use path::{Path, Step, Trail};
 pub use remedy::{Remedy, TypeOverride};
+pub use rename::Rename;

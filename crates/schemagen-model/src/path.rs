@@ -70,6 +70,11 @@ impl Path {
         if let [Step::Field(name)] = &self.0[..] { Some(name) } else { None }
     }
 
+    /// The [word](Step::word) of the last step, which for a field is its name.
+    pub fn last_word(&self) -> &str {
+        self.0.last().map_or("", Step::word)
+    }
+
     /// This path and one more step.
     pub fn join(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())

@@ -21,6 +21,10 @@ pub enum Remedy {
     Infer,
     /// Give the field, or the key in the data, another name.
     Rename,
+    /// Pass a `--rename` for this path, with a name of the user's choice.
+    ChooseName(Path),
+    /// Pass `--fix-names` to a command that writes the schema.
+    FixNames,
     /// Give the engine's reader this option, such as `multiLine=true`.
     ReaderOption(String),
     /// Run the engine with this setting, such as `spark.sql.caseSensitive=true`.
@@ -51,6 +55,11 @@ impl fmt::Display for Remedy {
             Self::Grow => f.write_str("grow the schema with `schemagen infer --base`"),
             Self::Infer => f.write_str("to get the schema of JSON data, use `schemagen infer`"),
             Self::Rename => f.write_str("rename it"),
+            Self::ChooseName(path) => {
+                let wanted = format!("{}=NAME", path.to_printable());
+                write!(f, "choose with --rename {}", shell_word(&wanted))
+            }
+            Self::FixNames => f.write_str("rename it, or write the schema with --fix-names"),
             Self::ReaderOption(option) => write!(f, "set the reader option {option}"),
             Self::Setting(setting) => write!(f, "set {setting}"),
             Self::RewriteFiles => f.write_str("rewrite the files"),

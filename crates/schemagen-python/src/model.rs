@@ -6,7 +6,7 @@ use arrow_schema::ffi::FFI_ArrowSchema;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule, PyString};
 use schemagen::{
-    Adjustments, Error, ErrorKind, Format, Loss, LossReport, Merge, Schema, WriteOptions,
+    Adjustments, Error, ErrorKind, Format, Loss, LossReport, Merge, Renaming, Schema, WriteOptions,
 };
 
 use crate::{OrRaise, pickle};
@@ -42,7 +42,8 @@ impl Model {
         engine: Option<&str>,
     ) -> PyResult<Self> {
         let schemas = named.into_iter().map(|(name, model)| (name, model.0.clone())).collect();
-        let merge = Merge { engine: parse(engine)?, adjustments: adjustments(None, &overrides)? };
+        let (engine, adjustments) = (parse(engine)?, adjustments(None, &overrides)?);
+        let merge = Merge { engine, adjustments, ..Merge::default() };
         merge.run(schemas).map(Self).or_raise()
     }
 
@@ -78,6 +79,24 @@ impl Model {
         adjustments(matching, &overrides)?
             .apply(std::slice::from_mut(&mut schema), &[])
             .or_raise()?;
+        Ok(Self(schema))
+    }
+
+    fn renamed(
+        &self,
+        renames: Vec<String>,
+        drops: Vec<String>,
+        fix_for: Option<&str>,
+    ) -> PyResult<Self> {
+        let format: Option<Format> = parse(fix_for)?;
+        let renaming = Renaming {
+            renames: parse_each(&renames)?,
+            drops: parse_each(&drops)?,
+            fix_names: format.is_some(),
+            engine: format.and_then(Format::engine),
+        };
+        let mut schema = self.0.clone();
+        renaming.apply(std::slice::from_mut(&mut schema)).or_raise()?;
         Ok(Self(schema))
     }
 
@@ -117,10 +136,12 @@ pub fn parse<T: std::str::FromStr<Err = Error>>(word: Option<&str>) -> PyResult<
     word.map(str::parse).transpose().or_raise()
 }
 
+fn parse_each<T: std::str::FromStr<Err = Error>>(texts: &[String]) -> PyResult<Vec<T>> {
+    texts.iter().map(|text| text.parse().or_raise()).collect()
+}
+
 pub fn adjustments(matching: Option<&str>, overrides: &[String]) -> PyResult<Adjustments> {
-    let overrides =
-        overrides.iter().map(|text| text.parse().or_raise()).collect::<PyResult<_>>()?;
-    Ok(Adjustments { matching: parse(matching)?, overrides })
+    Ok(Adjustments { overrides: parse_each(overrides)?, matching: parse(matching)? })
 }
 
 fn refused(error: arrow_schema::ArrowError) -> Error {

@@ -4,7 +4,8 @@
 //! is listed beside them, children first. A loss is its kind, path, what, why and remedy. `oddities`
 //! may be missing. `table` is null, or a `Table` as serde has it, so a name in that type must stay.
 //!
-//! Each of `declared` is an engine, a text, its losses and its overridden paths.
+//! Each of `declared` is an engine, a text, its losses, its overridden paths, and the former name
+//! at each renamed path. Those names may be missing.
 //!
 //! Version 3 has no `declared`, and version 2 no `table` either. Version 1 also has no remedies and no `twins_together`, and has `origin` in place of `engine`,
 //! `rows` and `is_scanned`.
@@ -66,11 +67,13 @@ pub fn dump(schema: &Schema) -> String {
 
 fn dump_declaration(one: &Declaration) -> Value {
     let overridden = Vec::from_iter(one.overridden.iter().map(Path::to_string));
+    let former_names = one.former_names.iter().map(|(path, name)| (path.to_string(), name));
     json!([
         one.engine.name(),
         *one.text,
         Vec::from_iter(one.losses.iter().map(dump_loss)),
-        overridden
+        overridden,
+        Vec::from_iter(former_names)
     ])
 }
 
@@ -145,6 +148,9 @@ fn load_schema(state: &Value) -> Option<Schema> {
             let mut declaration =
                 Declaration::new(engine(&one[0])?, one[1].as_str()?, each(&one[2], load_loss)?);
             declaration.overridden = each(&one[3], load_path)?;
+            for pair in one[4].as_array().into_iter().flatten() {
+                declaration.former_names.insert(load_path(&pair[0])?, pair[1].as_str()?.to_owned());
+            }
             Some(declaration)
         })?;
     }

@@ -20,13 +20,13 @@ mod spark_schema;
 pub use schemagen_core::compare::{
     Change, ChangeKind, Diff, Merge, TableDiff, TableStatus, diff, diff_tables, merge,
 };
-pub use schemagen_core::passes::{Adjustments, Match};
+pub use schemagen_core::passes::{Adjustments, Match, Renaming};
 pub use schemagen_core::syntax::Dialect;
 pub use schemagen_core::{
     Collation, Constraint, DataType, Decimal, Declaration, Element, Engine, Entry, Error,
     ErrorKind, Field, Format, Interval, IntervalField, Length, Loss, LossKind, LossReport,
-    Metadata, Observations, Oddity, OptionForm, Partitioning, Path, Remedy, Result, Rows, Rule,
-    Schema, Spatial, Step, Table, TableName, TableOption, Tables, Text, TimeUnit, Trail,
+    Metadata, Observations, Oddity, OptionForm, Partitioning, Path, Remedy, Rename, Result, Rows,
+    Rule, Schema, Spatial, Step, Table, TableName, TableOption, Tables, Text, TimeUnit, Trail,
     TypeOverride, WriteOptions, Written, limits,
 };
 #[cfg(feature = "arrow")]

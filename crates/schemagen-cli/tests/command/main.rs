@@ -6,6 +6,7 @@ mod files;
 mod fixes;
 #[cfg(unix)]
 mod outputs;
+mod renaming;
 mod repository;
 mod streams;
 

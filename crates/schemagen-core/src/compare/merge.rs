@@ -1,15 +1,15 @@
 //! The narrowest schema that holds several.
 
 use super::merger::Merger;
-use crate::passes::Adjustments;
-use crate::{Engine, Error, ErrorKind, Observations, Result, Rows, Schema, TypeOverride};
+use crate::passes::{Adjustments, Renaming};
+use crate::{Engine, Error, ErrorKind, LossKind, Observations, Result, Rows, Schema, TypeOverride};
 
 /// Merges schemas, each with the name that messages are to call it by. The first one's order and
 /// descriptions are kept, and a field that some lack becomes nullable. `overrides` are applied
 /// first, which settles conflicts.
 pub fn merge(schemas: Vec<(String, Schema)>, overrides: &[TypeOverride]) -> Result<Schema> {
     let adjustments = Adjustments { overrides: overrides.to_vec(), ..Adjustments::default() };
-    Merge { engine: None, adjustments }.run(schemas)
+    Merge { adjustments, ..Merge::default() }.run(schemas)
 }
 
 /// How to [`merge`] schemas.
@@ -20,6 +20,8 @@ pub struct Merge {
     pub engine: Option<Engine>,
     /// Applied to the schemas before they are merged.
     pub adjustments: Adjustments,
+    /// Applied next, so that fields of different names can be merged.
+    pub renaming: Renaming,
 }
 
 impl Merge {
@@ -33,7 +35,8 @@ impl Merge {
             .collect();
         engines.sort();
         engines.dedup();
-        self.adjustments.apply(&mut schemas, &engines)?;
+        self.renaming.refuse_to_join(&schemas)?;
+        self.renaming.apply_after(&self.adjustments, &mut schemas, &engines)?;
         let Some(first) = schemas.first() else {
             return Err(Error::new(ErrorKind::Usage, "there is no schema to merge"));
         };
@@ -85,8 +88,9 @@ fn gather_facts(merged: &mut Schema, schemas: Vec<Schema>) {
                 .extend(table.losses_if_dropped("a merged table has the clauses of the first"));
         }
         for loss in schema.losses {
-            // What is said of a whole schema is said once.
-            if !loss.path.is_root() || said.insert((loss.what.clone(), loss.why.clone())) {
+            // What is said of a whole schema, or was asked of all, is said once.
+            let may_repeat = !loss.path.is_root() && loss.kind != LossKind::Renamed;
+            if may_repeat || said.insert((loss.path.clone(), loss.what.clone(), loss.why.clone())) {
                 merged.losses.push(loss);
             }
         }

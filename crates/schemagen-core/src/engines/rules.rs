@@ -34,6 +34,11 @@ pub trait EngineRules: Sync {
         None
     }
 
+    /// A name that breaks no rule, in place of one that does. It depends on that one alone.
+    fn allowed_name(&self, name: &str) -> String {
+        name.to_owned()
+    }
+
     // Types
 
     /// The schema in the engine's own types, with what that cost added to its losses.

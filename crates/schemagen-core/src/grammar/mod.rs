@@ -6,6 +6,7 @@ pub mod arrow;
 pub mod avro;
 pub mod bigquery_type;
 pub mod document;
+pub mod expressions;
 pub mod json_out;
 #[cfg(feature = "json-schema")]
 pub mod key_order;

@@ -1,9 +1,11 @@
 //! Options that turn one schema into another before it is written, checked or merged.
 
 mod matching;
+mod renaming;
 mod set;
 
 pub use matching::Match;
+pub use renaming::Renaming;
 
 pub use crate::grammar::marker::keep_spelling;
 

@@ -38,9 +38,7 @@ impl Schema {
         if let (Err(_), Some(observed)) = (&outcome, &mut self.observed) {
             outcome = search.in_fields(&mut observed.partitions, steps, &Trail::ROOT).or(outcome);
         }
-        outcome.map_err(|why| {
-            Error::new(ErrorKind::Usage, format!("the path {} matches nothing: {why}", wanted.path))
-        })?;
+        outcome.map_err(|why| no_match(&wanted.path, &why))?;
 
         let new = &wanted.data_type;
         for (path, old) in search.replaced {
@@ -113,6 +111,23 @@ fn keeps_every_value(new: &DataType, old: &DataType, engine: Engine) -> bool {
         }
         _ => false,
     }
+}
+
+/// Each place that a path leads to, as the fields spell it.
+pub(super) fn spellings(fields: &[Field], path: &Path, ignores_case: bool) -> Result<Vec<Path>> {
+    let mut search = Search {
+        new: &DataType::Null,
+        ignores_case,
+        hides_null_lists: false,
+        replaced: Vec::new(),
+    };
+    let outcome = search.in_fields(&mut fields.to_vec(), &path.0, &Trail::ROOT);
+    outcome.map_err(|why| no_match(path, &why))?;
+    Ok(search.replaced.into_iter().map(|(path, _)| path).collect())
+}
+
+fn no_match(path: &Path, why: &str) -> Error {
+    Error::new(ErrorKind::Usage, format!("the path {path} matches nothing: {why}"))
 }
 
 /// Follows a path and replaces the type at its end.

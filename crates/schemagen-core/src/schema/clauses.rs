@@ -202,3 +202,11 @@ impl Display for TableOption {
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
+
+impl TableOption {
+    /// Whether its value is SQL with the names of columns in it.
+    pub(crate) fn names_columns(&self) -> bool {
+        self.form == OptionForm::Clause
+            && matches!(&*self.name, "CLUSTERED BY" | "SKEWED BY" | "WITH ROW FILTER")
+    }
+}

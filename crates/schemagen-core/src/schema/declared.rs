@@ -1,5 +1,6 @@
 //! What a schema's own language says beyond its fields.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::{Engine, Loss, Path};
@@ -18,11 +19,14 @@ pub struct Declaration {
     pub losses: Vec<Loss>,
     /// Where the user has since set a type, even if that is the one that it gave.
     pub overridden: Vec<Path>,
+    /// For each field that the user has since renamed, the name that it has in the text.
+    pub former_names: BTreeMap<Path, String>,
 }
 
 impl Declaration {
     /// A declaration with these parts.
     pub fn new(engine: Engine, text: &str, losses: Vec<Loss>) -> Self {
-        Self { engine, text: text.into(), losses, overridden: Vec::new() }
+        let (overridden, former_names) = Default::default();
+        Self { engine, text: text.into(), losses, overridden, former_names }
     }
 }

@@ -46,6 +46,21 @@ class Schema:
         parts = self._model.table()
         return None if parts is None else Table(*parts)
 
+    def renamed(
+        self,
+        names: Mapping[str, str] | None = None,
+        *,
+        drop: str | Sequence[str] = (),
+        fix_names_for: str | None = None,
+    ) -> Schema:
+        """A copy with other names, as `--rename`, `--drop` and `--fix-names` give it.
+
+        `names` maps paths to names. `fix_names_for` is a format, such as "bigquery".
+        """
+        renames = [f"{path}={name}" for path, name in (names or {}).items()]
+        drops = [drop] if isinstance(drop, str) else [*drop]
+        return Schema(self._model.renamed(renames, drops, fix_names_for), self.stats)
+
     def write(
         self,
         format: str,

@@ -20,7 +20,8 @@ use self::protected::Protected;
 #[cfg(feature = "scan")]
 use crate::scan::{Check, Infer, Report, Stats};
 use crate::{
-    Adjustments, Diff, Engine, Error, ErrorKind, Format, Merge, Result, Tables, WriteOptions,
+    Adjustments, Diff, Engine, Error, ErrorKind, Format, Merge, Renaming, Result, Tables,
+    WriteOptions,
 };
 
 /// How to write schemas: the flags of `convert`, `infer` and `merge`. The inputs themselves say
@@ -34,6 +35,8 @@ pub struct Job {
     pub options: WriteOptions,
     /// `--match` and `--set`.
     pub adjustments: Adjustments,
+    /// `--rename`, `--drop` and `--fix-names`. Its engine is that of the format.
+    pub renaming: Renaming,
     /// A file, a folder, or `-`. With none, the result is left for the caller to print.
     pub output: Option<PathBuf>,
     /// The output is a folder, whose source code forms one package.
@@ -90,9 +93,19 @@ impl Job {
             }
         }
         // The path of a `--set` may be in a table that cannot be read.
-        let adjusted =
-            self.adjustments.apply(&mut schemas, format.engine().map(Engine::loader).as_slice());
-        errors.extend(adjusted.err().filter(|_| errors.is_empty()));
+        let loader = format.engine().map(Engine::loader);
+        let adjusted = self.renaming_for(format).apply_after(
+            &self.adjustments,
+            &mut schemas,
+            loader.as_slice(),
+        );
+        if adjusted.is_err() && !self.renaming.is_empty() {
+            // A writer would only complain of the names that were to be changed.
+            schemas.clear();
+        }
+        if errors.is_empty() {
+            errors = adjusted.err().map(Error::into_each).unwrap_or_default();
+        }
         self.deliver(format, readable.into_iter().zip(schemas).collect(), errors, notes, counts)
     }
 
@@ -107,6 +120,11 @@ impl Job {
     ) -> Result<(Outcome, Option<Stats>)> {
         let mut protected = Protected::default();
         if let Some(base) = base {
+            if !self.renaming.is_empty() {
+                let message = "--base takes no --rename, --drop or --fix-names; \
+                    infer the data's own schema with them, and merge the two";
+                return Err(Error::new(ErrorKind::Usage, message));
+            }
             let tables = picked(base, &self.adjustments)?;
             protected.add(&tables, false);
             infer.base = Some(tables.only()?);
@@ -117,7 +135,8 @@ impl Job {
         protected.refuse_to_overwrite(&task.destination)?;
         infer.engine = Some(format.reading_engine());
         infer.adjustments = self.adjustments.clone();
-        let found = infer.run_refusing_overwrite(data, task.destination.path())?;
+        let mut found = infer.run_refusing_overwrite(data, task.destination.path())?;
+        self.renaming_for(format).apply(std::slice::from_mut(&mut found.schema))?;
         Ok((
             self.deliver(format, vec![(task, found.schema)], Vec::new(), Vec::new(), None)?,
             found.stats,
@@ -151,8 +170,13 @@ impl Job {
         // The first schema decides the format by default, but must not decide the types.
         let is_chosen = self.to.is_some() || format != own;
         let engine = is_chosen.then(|| format.reading_engine());
-        let merged = Merge { engine, adjustments: self.adjustments.clone() }.run(schemas)?;
+        let (adjustments, renaming) = (self.adjustments.clone(), self.renaming_for(format));
+        let merged = Merge { engine, adjustments, renaming }.run(schemas)?;
         self.deliver(format, vec![(task, merged)], Vec::new(), tables.notes, None)
+    }
+
+    fn renaming_for(&self, format: Format) -> Renaming {
+        Renaming { engine: format.engine(), ..self.renaming.clone() }
     }
 
     fn merging<'a>(&'a self, table: Option<&'a str>) -> Merging<'a> {

@@ -1,24 +1,26 @@
 //! The Avro that a schema was read from, beside the fields that it gave.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::grammar::avro::{Avro, Body, Kind, Named, RecordField, Type, parse};
 use crate::grammar::document::Document;
-use crate::{DataType, Engine, Loss, LossKind, Path, Schema, Step};
+use crate::{DataType, Declaration, Engine, Loss, LossKind, Path, Schema, Step, Trail};
 
 pub(super) struct Source {
     pub avro: Avro,
     model: DataType,
+    former_names: BTreeMap<Path, String>,
 }
 
 /// A merged schema has several.
 pub(super) fn sources(schema: &Schema) -> Vec<Source> {
-    let read = |text: &str| {
-        let avro = parse(&Document::json(text).ok()?, &|_, _| Ok(None)).ok()?;
-        Some(Source { model: DataType::Struct(avro.to_schema().ok()?.fields), avro })
+    let read = |Declaration { text, former_names, .. }: &Declaration| {
+        let avro = parse(&Document::json(&**text).ok()?, &|_, _| Ok(None)).ok()?;
+        let model = DataType::Struct(avro.to_schema().ok()?.fields);
+        Some(Source { avro, model, former_names: former_names.clone() })
     };
     let own = schema.declared.iter().filter(|declaration| declaration.engine == Engine::Avro);
-    own.filter_map(|declaration| read(&declaration.text)).collect()
+    own.filter_map(read).collect()
 }
 
 /// What one source has at a place.
@@ -30,15 +32,17 @@ pub(super) struct Declared<'a> {
     pub of: &'a Type,
     /// The type that it gave.
     pub model: &'a DataType,
+    former_names: &'a BTreeMap<Path, String>,
 }
 
 impl<'a> Declared<'a> {
     pub fn roots(sources: &'a [Source]) -> Vec<Self> {
-        let root = |(source, Source { avro, model }): (_, &'a _)| Self {
+        let root = |(source, Source { avro, model, former_names }): (_, &'a _)| Self {
             source,
             avro,
             of: &avro.root,
             model,
+            former_names,
         };
         sources.iter().enumerate().map(root).collect()
     }
@@ -73,6 +77,14 @@ impl<'a> Declared<'a> {
             (field.name.as_str(), (Self { of, model: &field.data_type, ..self }, declared))
         };
         fields.iter().zip(declared).map(child).collect()
+    }
+
+    /// The name that this source has for the field at `trail`, if the user has renamed that.
+    pub fn former_name(self, trail: &Trail) -> Option<&'a str> {
+        if self.former_names.is_empty() {
+            return None;
+        }
+        self.former_names.get(&trail.into()).map(String::as_str)
     }
 
     /// Whether both declare the same values, but for null. Docs and hints may differ on a scalar.

@@ -29,6 +29,10 @@ impl EngineRules for AvroRules {
         names::broken_rule(name)
     }
 
+    fn allowed_name(&self, name: &str) -> String {
+        names::allowed(name)
+    }
+
     fn fit(&self, schema: &Schema) -> Fitted {
         let mut fitted = self.as_table(schema);
         let mut losses = declared::unchecked(schema);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::grammar::avro::{PRIMITIVES, full_name, split_name};
-use crate::text::{is_identifier, shortened};
+use crate::text::is_identifier;
 use crate::{DataType, Error, Field, Remedy, Schema, Trail};
 
 pub(super) fn broken_rule(name: &str) -> Option<String> {
@@ -22,11 +22,8 @@ pub(super) fn refusals(schema: &Schema) -> Vec<Error> {
             let Some(rule) = broken_rule(name).or((!seen.insert(name)).then(twice)) else {
                 continue;
             };
-            let mut refusal = Error::unsupported(rule).with_remedy(Remedy::Rename);
-            if !is_identifier(name) && name.contains(|c: char| c.is_ascii_alphanumeric()) {
-                refusal =
-                    refusal.with_hint(&format!("`{}` would do", shortened(&allowed(name), 80)));
-            }
+            let remedy = if is_identifier(name) { Remedy::Rename } else { Remedy::FixNames };
+            let refusal = Error::unsupported(rule).with_remedy(remedy);
             refusals.push(refusal.at(&parent.field(name)));
         }
     };

@@ -73,7 +73,7 @@ impl Fitter {
             let name = field.name.clone();
             let trail = &parent.field(&name);
             if let Some(rule) = broken_rule(&name) {
-                let mut refusal = Error::unsupported(rule).with_remedy(Remedy::Rename).at(trail);
+                let mut refusal = Error::unsupported(rule).with_remedy(Remedy::FixNames).at(trail);
                 if self.keeps_rows {
                     refusal = refusal.with_hint("the key must change in the data too, or each record be loaded whole into a JSON column");
                 }
@@ -176,7 +176,8 @@ impl Fitter {
                     .to_owned(),
             )
         } else {
-            fields.iter().find_map(|field| broken_rule(&field.name))
+            let rule = fields.iter().find_map(|field| broken_rule(&field.name));
+            rule.map(|rule| format!("{rule}; {}", Remedy::FixNames))
         };
         match why_json {
             Some(why) => self.as_json(&DataType::Struct(fields), trail, &why),

@@ -48,6 +48,10 @@ impl EngineRules for BigQuery {
         names::broken_rule(name)
     }
 
+    fn allowed_name(&self, name: &str) -> String {
+        names::allowed(name)
+    }
+
     fn fit(&self, schema: &Schema) -> Fitted {
         fit::fit(schema)
     }

@@ -19,20 +19,32 @@ const FORBIDDEN_PREFIXES: [&str; 9] = [
 
 /// The rule that a column name breaks, if any.
 pub(super) fn broken_rule(name: &str) -> Option<String> {
-    let has_prefix = |prefix: &&str| {
-        name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-    };
     if name.is_empty() {
         Some("BigQuery allows no empty name".to_owned())
     } else if name.chars().count() > MAX_CHARACTERS {
         Some(format!("BigQuery allows a name of at most {MAX_CHARACTERS} characters"))
-    } else if let Some(prefix) = FORBIDDEN_PREFIXES.into_iter().find(has_prefix) {
+    } else if let Some(prefix) = forbidden_prefix(name) {
         Some(format!("BigQuery allows no name that starts with {prefix}"))
     } else {
         name.chars()
             .find(|c| !is_allowed(*c))
             .map(|c| format!("BigQuery allows no `{c}` in a name"))
     }
+}
+
+/// Any text as a name.
+pub(super) fn allowed(text: &str) -> String {
+    let mut name = text.replace(|c| !is_allowed(c), "_");
+    if name.is_empty() || forbidden_prefix(&name).is_some() {
+        name.insert(0, '_');
+    }
+    name.chars().take(MAX_CHARACTERS).collect()
+}
+
+fn forbidden_prefix(name: &str) -> Option<&'static str> {
+    FORBIDDEN_PREFIXES.into_iter().find(|prefix| {
+        name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    })
 }
 
 fn is_allowed(c: char) -> bool {

@@ -6,7 +6,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::engines::ColumnIds;
-use crate::{Declaration, Engine, Loss, Path, Schema, Trail};
+use crate::{Declaration, Engine, Loss, Path, Schema, Step, Trail};
 
 #[derive(Default)]
 pub(crate) struct Identities {
@@ -39,11 +39,20 @@ impl Identities {
     pub fn of(schema: &Schema, engine: Engine) -> Option<Self> {
         let declaration = schema.declared.first().filter(|one| one.engine == engine)?;
         let mut text: Value = declaration.text.parse().ok()?;
+        let mut columns = std::mem::take(text.get_mut("columns")?.as_object_mut()?);
+        if !declaration.former_names.is_empty() {
+            let former = std::mem::take(&mut columns);
+            schema.visit(|trail, _, _| {
+                let path = Path::from(trail);
+                let column = former.get(&former_path(declaration, &path).to_string());
+                columns.extend(column.map(|column| (path.to_string(), column.clone())));
+            });
+        }
         Some(Self {
             table: text["table"].as_str().map(str::to_owned),
             schema_id: text["schema-id"].as_u64(),
             last_id: text["last-id"].as_u64()?,
-            columns: std::mem::take(text.get_mut("columns")?.as_object_mut()?),
+            columns,
             overridden: declaration.overridden.clone(),
         })
     }
@@ -82,4 +91,15 @@ impl Identities {
             side.columns.into_iter().map(|(path, column)| (path, column[0].to_string())).collect()
         }))
     }
+}
+
+/// Where a place of the schema is in the declaration's text.
+fn former_path(declaration: &Declaration, path: &Path) -> Path {
+    let (mut now, mut former) = (Path::ROOT, Path::ROOT);
+    for step in &path.0 {
+        now.0.push(step.clone());
+        let name = declaration.former_names.get(&now).cloned();
+        former.0.push(name.map_or_else(|| step.clone(), Step::Field));
+    }
+    former
 }

@@ -198,10 +198,12 @@ impl Lowerer {
         let children: Vec<_> = spot.declared.iter().map(|one| one.children()).collect();
         self.define(spot, |lowerer, name| {
             let lower = |field: &Field| {
-                let found = children.iter().filter_map(|all| all.get(&*field.name).copied());
-                let (declared, as_fields): (Vec<_>, Vec<_>) = found.unzip();
                 let (trail, name) =
                     (&spot.trail.field(&field.name), &child_name(name, &field.name));
+                let found = children.iter().zip(spot.declared).filter_map(|(all, record)| {
+                    all.get(record.former_name(trail).unwrap_or(&field.name)).copied()
+                });
+                let (declared, as_fields): (Vec<_>, Vec<_>) = found.unzip();
                 let is_in_all = declared.len() == children.len();
                 let as_fields: Vec<_> = as_fields.into_iter().flatten().collect();
                 lowerer.field(
