@@ -45,9 +45,9 @@ pub fn run(cli: Cli) -> Result<Status> {
             Ok(if report.findings.is_empty() { Status::Done } else { Status::Finding })
         }
         Command::Diff { old, new, table, files, reporting } => {
-            let side =
-                |path| input(path, &files).map(|side| side.with_table(table.table.as_deref()));
-            let diff = job::diff(side(&old)?, side(&new)?, reporting.engine)?;
+            let input = input_maker(&files)?;
+            let side = |path: &Path| input(path).with_table(table.table.as_deref());
+            let diff = job::diff(side(&old), side(&new), reporting.engine)?;
             print::losses(&diff.notes, None, notes);
             if reporting.json { print::json(&diff.to_json()) } else { print::diff(&diff) }?;
             Ok(if diff.is_breaking() { Status::Finding } else { Status::Done })
@@ -91,20 +91,24 @@ fn infer(arguments: InferArguments, notes: Notes) -> Result<Status> {
     outcome::report(&outcome, &job, notes)
 }
 
-fn input(path: &Path, files: &Files) -> Result<Input<'static>> {
+/// Makes inputs of paths. The globs and the options are parsed once, however many those are.
+fn input_maker(files: &Files) -> Result<impl Fn(&Path) -> Input<'static>> {
     let filter = Filter::new(&files.include, &files.exclude)?;
-    Ok(Input::argument(path)
-        .with_filter(filter)
-        .with_storage_options(StorageOptions::parse(&files.storage_option)?))
+    let storage = StorageOptions::parse(&files.storage_option)?;
+    Ok(move |path: &Path| {
+        Input::argument(path).with_filter(filter.clone()).with_storage_options(storage.clone())
+    })
 }
 
 fn inputs(paths: &[PathBuf], files: &Files) -> Result<Vec<Input<'static>>> {
-    paths.iter().map(|path| input(path, files)).collect()
+    let input = input_maker(files)?;
+    Ok(paths.iter().map(|path| input(path)).collect())
 }
 
 /// `--include` and `--exclude` are for the data alone.
 fn schema_beside(path: &Path, data: &Data, table: Option<&str>) -> Result<Input<'static>> {
-    Ok(input(path, &data.files)?.with_filter(Filter::default()).with_table(table))
+    let input = input_maker(&data.files)?;
+    Ok(input(path).with_filter(Filter::default()).with_table(table))
 }
 
 fn schema_inputs(paths: &[PathBuf], files: &Files, pick: &Pick) -> Result<Vec<Input<'static>>> {

@@ -96,9 +96,8 @@ impl Schema {
         Engine::ALL.iter().copied().filter(|engine| engine.loader() != *engine).find(is_its_own)
     }
 
-    /// What follows `USING`.
     fn storage_format(&self) -> Option<&str> {
-        self.table.as_ref()?.option(OptionForm::Clause, "USING")
+        self.table.as_ref()?.storage_format()
     }
 
     /// Avro and JSON Schema give a table a name, but no format, partitioning or option.

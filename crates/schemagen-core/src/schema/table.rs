@@ -53,6 +53,11 @@ impl Table {
         options.into_iter().rfind(|option| option.name == name).map(|option| option.value.as_str())
     }
 
+    /// What follows `USING`.
+    pub(crate) fn storage_format(&self) -> Option<&str> {
+        self.option(OptionForm::Clause, "USING")
+    }
+
     /// Adds an option of the table's own dialect. It outdates any earlier one of its name.
     pub fn add_option(&mut self, form: OptionForm, name: &str, value: impl Into<String>) {
         let (dialect, name) = (self.dialect, name.to_owned());

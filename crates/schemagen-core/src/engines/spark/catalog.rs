@@ -27,7 +27,7 @@ impl CatalogTable {
         // Avro and JSON Schema give a table a name, and say nothing of how it is stored.
         let is_own = declared.is_some_and(|table| {
             table.dialect == Dialect::Spark
-                && (columns.engine.is_some() || table.option(OptionForm::Clause, "USING").is_some())
+                && (columns.engine.is_some() || table.storage_format().is_some())
         });
         let table = declared.cloned().unwrap_or_else(|| Table::new(Dialect::Spark));
         let mut fitted = Self { table, losses: Vec::new() };
@@ -36,7 +36,7 @@ impl CatalogTable {
         }
         fitted.table.name = name.or(fitted.table.name.take());
         fitted.report_name();
-        let format = fitted.table.option(OptionForm::Clause, "USING");
+        let format = fitted.table.storage_format();
         if format.is_some_and(|format| FILE_FORMATS.contains(&format)) {
             fitted.carry_constraints();
             fitted.carry_partitioning(fields);

@@ -93,7 +93,7 @@ impl Columns<'_, '_> {
         }
         // Only Delta and Iceberg put a new column after those that the folders fill.
         let is_hive = self.table.dialect == Dialect::Spark
-            && !matches!(self.table.option(OptionForm::Clause, "USING"), Some("delta" | "iceberg"));
+            && !matches!(self.table.storage_format(), Some("delta" | "iceberg"));
         let partitions: Vec<_> = self
             .table
             .partitioning

@@ -81,13 +81,13 @@ impl Renaming {
         }
         // A path that fits no schema is reported when it is applied.
         let (plans, mut first_names) = (self.plans(schemas).unwrap_or_default(), HashMap::new());
-        for (plan, path) in
-            plans.iter().flat_map(|plan| plan.fixed.iter().map(move |path| (plan, path)))
-        {
-            let Some(moved) = plan.moved(path) else { continue };
-            let first = first_names.entry(moved.clone()).or_insert(path.last_word());
-            if *first != path.last_word() {
-                return Err(clash_with(first, moved.last_word(), path.clone()));
+        for plan in &plans {
+            for path in &plan.fixed {
+                let Some(moved) = plan.moved(path) else { continue };
+                let first = first_names.entry(moved.clone()).or_insert(path.last_word());
+                if *first != path.last_word() {
+                    return Err(clash_with(first, moved.last_word(), path.clone()));
+                }
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ use reqsign_core::{
 use reqsign_http_send_reqwest::ReqwestHttpSend;
 
 use super::errors::{describe, without_queries};
-use super::settings::variable;
+use super::settings::{variable, variables};
 use crate::{Error, ErrorKind, Result};
 
 /// How long a machine's own role is waited for. Off the cloud, nobody answers.
@@ -34,11 +34,8 @@ pub(super) fn context() -> Result<Context> {
         .with_http_send(Sender { near: build(near)? }))
 }
 
-/// As to the clouds' own commands, an empty variable is one that is not set.
 fn environment() -> StaticEnv {
-    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-    let mut envs: HashMap<_, _> =
-        names.filter_map(|name| Some((name.clone(), variable(&name)?))).collect();
+    let mut envs: HashMap<_, _> = variables().collect();
     if let Some(profile) = variable("AWS_DEFAULT_PROFILE") {
         envs.entry("AWS_PROFILE".to_owned()).or_insert(profile);
     }

@@ -71,12 +71,8 @@ pub(super) fn refuse_unknown(options: &StorageOptions) -> Result<()> {
 
 /// The settings in the variables that start with `prefix`.
 pub(super) fn of_environment<K: FromStr + Eq + Hash>(prefix: &str) -> HashMap<K, String> {
-    let variables = std::env::vars_os().filter_map(|(name, value)| {
-        let name = name.into_string().ok().filter(|name| name.starts_with(prefix))?;
-        Some((name, value.into_string().ok().filter(|value| !value.is_empty())?))
-    });
+    let mut variables = Vec::from_iter(variables().filter(|(name, _)| name.starts_with(prefix)));
     // Two variables may name one setting, and the same one is always to count.
-    let mut variables = Vec::from_iter(variables);
     variables.sort();
     of_options(&variables.into_iter().collect())
 }
@@ -91,6 +87,13 @@ pub(super) fn own_option<'o>(options: &'o StorageOptions, names: &[&str]) -> Opt
         .iter()
         .rfind(|(name, _)| names.contains(&name.as_str()))
         .map(|(_, value)| value.as_str())
+}
+
+/// As to the clouds' own commands, an empty variable is one that is not set.
+pub(super) fn variables() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+        .filter(|(_, value)| !value.is_empty())
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -112,11 +115,9 @@ pub(super) fn client(
         .with_timeout_disabled()
         .with_read_timeout(READ_TIMEOUT)
         .with_allow_http(endpoint.is_some_and(|endpoint| endpoint.starts_with("http://")));
-    let variables = std::env::vars_os().filter_map(|(name, value)| {
-        let name = name.into_string().ok()?.to_ascii_lowercase();
-        Some((name, value.into_string().ok()?))
-            .filter(|(name, value)| name.starts_with(prefix) && !value.is_empty())
-    });
+    let variables = variables()
+        .map(|(name, value)| (name.to_ascii_lowercase(), value))
+        .filter(|(name, _)| name.starts_with(prefix));
     for (name, value) in variables.chain(options.0.iter().cloned()) {
         if let Ok(key) = name.trim_start_matches(prefix).parse::<ClientConfigKey>() {
             client = client.with_config(key, value);
